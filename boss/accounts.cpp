@@ -28,7 +28,7 @@ bool CountersFitTheRun(const Measurements& measured) {
 }
 
 record::Rank AccountForRank(const Measurements& measured, std::size_t rank) {
-  const worker::Report& report = measured.reports[rank];
+  const worker::RankReadings& report = measured.reports[rank];
   const host::ProcessCounters before =
       CountersFitTheRun(measured) ? measured.start.counters[rank] : host::ProcessCounters{};
   const host::ProcessCounters& after = measured.stop.counters[rank];

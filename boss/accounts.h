@@ -14,7 +14,7 @@ struct Measurements {
   Clocks start;
   Clocks stop;
   std::vector<worker::Hello> hellos;
-  std::vector<worker::Report> reports;
+  std::vector<worker::RankReadings> reports;
 };
 
 /// Fills in the times, the budget, the ideal, the ranks, the skew and the variant.

@@ -54,7 +54,7 @@ void WriteIfAsked(const std::optional<std::string>& file, auto write) {
   if (!out.flush()) throw CannotWrite(*file);
 }
 
-worker::Job CheckedJob(const Options& options) {
+worker::Brief CheckedJob(const Options& options) {
   if (const auto fault = LaunchFault()) throw std::runtime_error(*fault);
   const reverb::Input input = reverb::Resolve(options.input);
   if (const auto shortage = host::MemoryShortage(host::NativeKernel(), worker::RankCount(),
@@ -102,16 +102,16 @@ void WarnOfDoubts(const record::Run& run, const worker::Results& results) {
         "Give enough slots in a hostfile in place of --oversubscribe.");
   }
   std::uint64_t dropped = 0;
-  for (const worker::Report& report : results.reports) dropped += report.trace_events_dropped;
+  for (const worker::RankReadings& report : results.reports) dropped += report.trace_events_dropped;
   if (dropped > 0) {
     Complain(fmt::format("warning: the trace lacks the last {} events; use fewer, longer tasks",
                          dropped));
   }
 }
 
-ExitStatus RunJob(const Options& options, const worker::Job& job) {
+ExitStatus RunJob(const Options& options, const worker::Brief& job) {
   const auto began = worker::Clock::now();
-  worker::Rank own(job);
+  worker::Participant own(job);
   Measurements measured{.hellos = own.Greet()};
   const host::CpuSet cpus = JobCpus(measured.hellos);
   record::Run run = DescribeRun(options, job.input, measured.hellos, cpus);
@@ -146,7 +146,7 @@ ExitStatus RunJob(const Options& options, const worker::Job& job) {
   run.reason = WhyNotVerified(tables, results);
   run.verified = !run.reason;
   if (!run.reason) run.reason = watch.Disturbance();
-  if (!run.reason && std::ranges::any_of(results.reports, &worker::Report::was_stopped)) {
+  if (!run.reason && std::ranges::any_of(results.reports, &worker::RankReadings::was_stopped)) {
     run.reason = "a rank was stopped for a time";
   }
   if (run.reason) run.status = *run.verified ? record::Status::kInvalid : record::Status::kFailed;
@@ -165,14 +165,16 @@ ExitStatus RunJob(const Options& options, const worker::Job& job) {
 
 ExitStatus RunBoss(int argc, char** argv) {
   ExitStatus status = ExitStatus::kFailure;
-  worker::Job job;
+  worker::Brief job;
   try {
-    const auto parsed = ParseOptions(argc, argv);
-    if (const auto* options = std::get_if<Options>(&parsed)) {
+    if (const auto options = ParseOptions(argc, argv)) {
       job = worker::Broadcast(CheckedJob(*options));
       return RunJob(*options, job);
     }
-    status = std::get<ExitStatus>(parsed);
+    status = ExitStatus::kSuccess;
+  } catch (const base::UsageError& error) {
+    Complain(error.what());
+    status = ExitStatus::kWrongCall;
   } catch (const reverb::InputError& error) {
     Complain(error.what());
     if (error.source() == reverb::InputError::Source::kFlag) status = ExitStatus::kWrongCall;

@@ -2,6 +2,7 @@
 
 #include <cstdlib>
 
+#include "run/base/text.h"
 #include "run/host/proc_text.h"
 #include "run/host/process_clock.h"
 
@@ -28,7 +29,7 @@ void ReadWallAndCpu(const std::vector<worker::Hello>& ranks, Clocks& clocks) {
 /// The sweep's own readings would take in MPI's start-up, when the load has the CPUs to itself.
 std::optional<record::Seconds> MeanLoadCpu() {
   const char* listed = std::getenv(host::kLoadPidsVariable);
-  const std::vector<std::string> pids = host::Words(listed == nullptr ? "" : listed);
+  const std::vector<std::string> pids = base::SplitCopy(listed == nullptr ? "" : listed);
   if (pids.empty()) return std::nullopt;
   record::Seconds total{};
   for (const std::string& pid : pids) total += host::CpuTimeOf(std::atoi(pid.c_str()));

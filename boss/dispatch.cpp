@@ -79,7 +79,7 @@ class Dispatcher {
 
 }  // namespace
 
-void DispatchAll(worker::Rank& own, Dispatch dispatch, Wait wait) {
+void DispatchAll(worker::Participant& own, Dispatch dispatch, Wait wait) {
   const std::uint64_t tasks = reverb::TaskCount(own.calculator().tables().input);
   if (worker::RankCount() == 1) {
     own.calculator().Carry({.count = tasks}, own.meter());

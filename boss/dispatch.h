@@ -7,7 +7,7 @@
 namespace boss {
 
 /// Returns as soon as the boss holds the last result. A boss with no workers computes alone.
-void DispatchAll(worker::Rank& own, record::Dispatch dispatch, record::Wait wait);
+void DispatchAll(worker::Participant& own, record::Dispatch dispatch, record::Wait wait);
 
 /// Until this, the workers poll for more.
 void StopWorkers();

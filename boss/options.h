@@ -2,14 +2,14 @@
 
 #include <optional>
 #include <string>
-#include <variant>
 
 #include "reverb/presets.h"
+#include "run/base/flag_values.h"
 #include "run/record/record.h"
 
 namespace boss {
 
-enum class ExitStatus { kSuccess = 0, kFailure = 1, kWrongCall = 2 };
+using base::ExitStatus;
 
 struct Options {
   reverb::InputRequest input;
@@ -21,7 +21,7 @@ struct Options {
   std::vector<std::string> command;
 };
 
-/// A status instead of options means that the help or an error has been printed.
-std::variant<Options, ExitStatus> ParseOptions(int argc, char** argv);
+/// Empty once --help or --version has been answered. Throws base::UsageError.
+std::optional<Options> ParseOptions(int argc, char** argv);
 
 }  // namespace boss

@@ -13,12 +13,12 @@ namespace {
 constexpr int kLanes =
     std::max(EIGEN_MAX_STATIC_ALIGN_BYTES, 16) / static_cast<int>(sizeof(double));
 constexpr int kBlockSize = 3 * kLanes;
-using Block = Eigen::Array<double, kBlockSize, 1>;
+using Batch = Eigen::Array<double, kBlockSize, 1>;
 
 /// A complex number for each scatterer of a block.
 struct ComplexBlock {
-  Block real = Block::Zero();
-  Block imag = Block::Zero();
+  Batch real = Batch::Zero();
+  Batch imag = Batch::Zero();
 };
 
 ComplexBlock operator*(const ComplexBlock& a, const ComplexBlock& b) {
@@ -46,7 +46,7 @@ ComplexBlock operator*(const ComplexBlock& a, const ComplexBlock& b) {
   ComplexBlock echo;
   for (std::uint64_t first = 0; first < count; first += kBlockSize) {
     // The last block is padded with scatterers of no strength.
-    Block range = Block::Zero();
+    Batch range = Batch::Zero();
     ComplexBlock strength;
     for (int j = 0; j < kBlockSize && first + j < count; ++j) {
       const Scatterer scatterer = scatterers[first + j];
@@ -55,15 +55,15 @@ ComplexBlock operator*(const ComplexBlock& a, const ComplexBlock& b) {
       strength.imag[j] = scatterer.strength.imag();
     }
 
-    ComplexBlock out{.real = Block::Constant(total.source)};
-    ComplexBlock back{.real = Block::Constant(total.receiver)};
+    ComplexBlock out{.real = Batch::Constant(total.source)};
+    ComplexBlock back{.real = Batch::Constant(total.receiver)};
     const auto phase_of = [&](const Mode& mode) {
-      return PartTurn<Block>(mode.vertical * depth - mode.lag * range);
+      return PartTurn<Batch>(mode.vertical * depth - mode.lag * range);
     };
-    Block next_phase = phase_of(tables.modes.front());
+    Batch next_phase = phase_of(tables.modes.front());
     for (std::size_t m = 0; m < mode_count; ++m) {
       // A mode ahead, which shortens the chain of operations that wait for each other.
-      const Block phase = next_phase;
+      const Batch phase = next_phase;
       next_phase = phase_of(tables.modes[std::min(m + 1, mode_count - 1)]);
       const auto [sine, versine] = Rotate(phase);
       out.real -= weights[m].source * versine;

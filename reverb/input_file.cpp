@@ -2,13 +2,12 @@
 
 #include <fmt/format.h>
 
-#include <boost/algorithm/string/case_conv.hpp>
-#include <boost/algorithm/string/replace.hpp>
-#include <boost/algorithm/string/trim.hpp>
 #include <cstring>
 #include <fstream>
 #include <map>
 #include <sstream>
+
+#include "run/base/text.h"
 
 namespace reverb {
 namespace {
@@ -24,16 +23,16 @@ std::vector<ContentLine> ContentLines(std::string_view text, const std::string& 
     RefuseFile(name, "this is a binary or UTF-16 file; save it as plain UTF-8 text");
   }
   std::string clean(text);
-  boost::replace_all(clean, "\xEF\xBB\xBF", "");
-  boost::replace_all(clean, "\xC2\xA0", " ");
-  boost::replace_all(clean, "\r\n", "\n");
-  boost::replace_all(clean, "\r", "\n");
+  clean = base::Replaced(clean, "\xEF\xBB\xBF", "");
+  clean = base::Replaced(clean, "\xC2\xA0", " ");
+  clean = base::Replaced(clean, "\r\n", "\n");
+  clean = base::Replaced(clean, "\r", "\n");
 
   std::vector<ContentLine> content;
   std::istringstream lines(clean);
   int number = 1;
   for (std::string line; std::getline(lines, line); ++number) {
-    line = boost::trim_copy(line.substr(0, line.find('#')));
+    line = std::string(base::Trim(line.substr(0, line.find('#'))));
     if (!line.empty()) content.push_back({number, line});
   }
   return content;
@@ -50,12 +49,12 @@ std::vector<Setting> ParseSettings(std::string_view text, const std::string& nam
                                     "comment with #",
                                     line));
     }
-    const std::string key = boost::to_lower_copy(boost::trim_copy(line.substr(0, equals)));
+    const std::string key = base::Lower(std::string(base::Trim(line.substr(0, equals))));
     if (const auto [first, is_new] = first_lines.emplace(key, number); !is_new) {
       RefuseFile(where,
                  fmt::format("{:.40} is already set on line {}; keep one", key, first->second));
     }
-    settings.push_back({key, boost::trim_copy(line.substr(equals + 1)), where});
+    settings.push_back({key, std::string(base::Trim(line.substr(equals + 1))), where});
   }
   return settings;
 }

@@ -5,12 +5,12 @@
 
 #include <algorithm>
 #include <array>
-#include <charconv>
 #include <cstdlib>
 #include <limits>
 #include <variant>
 
 #include "reverb/modes.h"
+#include "run/base/number.h"
 
 namespace reverb {
 namespace {
@@ -57,24 +57,11 @@ constexpr std::uint64_t kMaxSeabedEntries = std::uint64_t{1} << 29;
   throw InputError(setting.where + ": " + cause, InputError::Source::kFile);
 }
 
-bool ReadNumber(const std::string& text, double& number) {
-  // strtod alone would also take "nan", "inf" and hexadecimal.
-  if (text.empty() || text.find_first_not_of("0123456789+-.eE") != std::string::npos) return false;
-  char* end = nullptr;
-  number = std::strtod(text.c_str(), &end) + 0.0;  // Turns -0 into 0: the same work, the same id.
-  return *end == '\0';
-}
-
-bool ReadNumber(const std::string& text, std::uint64_t& number) {
-  const char* last = text.data() + text.size();
-  const auto [end, error] = std::from_chars(text.data() + text.starts_with('+'), last, number);
-  return error == std::errc() && end == last;
-}
-
 template <class Number>
 void Assign(const Range<Number>& range, const Setting& setting, Input& input) {
-  Number number{};
-  if (!ReadNumber(setting.value, number) || number < range.least || number > range.most) {
+  const auto parsed = base::ParseNumber<Number>(setting.value);
+  const Number number = parsed.value_or(0);
+  if (!parsed || number < range.least || number > range.most) {
     const bool has_comma = setting.value.find(',') != std::string::npos;
     Refuse(
         setting,
@@ -133,8 +120,8 @@ std::vector<std::string> KeyNames() {
 Input MakeInput(const std::vector<Setting>& settings) {
   Input input;
   for (const Setting& setting : settings) {
-    const auto* key = std::find_if(kKeys.begin(), kKeys.end(),
-                                   [&](const Key& known) { return known.name == setting.key; });
+    const auto* key =
+        std::ranges::find_if(kKeys, [&](const Key& known) { return known.name == setting.key; });
     if (key == kKeys.end()) {
       Refuse(setting, fmt::format("unknown key '{:.40}'; the keys are {}", setting.key,
                                   fmt::join(KeyNames(), ", ")));

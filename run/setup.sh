@@ -27,7 +27,7 @@ fi
 build=$(CDPATH='' cd -- "$build" && pwd)
 
 set -- -DREVERB_NATIVE=ON -DCMAKE_UNITY_BUILD=ON
-targets='reverbmp reverb-sweep reverb-collect'
+targets=programs
 case $goal in
 collect) targets=reverb-collect ;;
 tests) targets=all && set -- "$@" -DREVERB_TESTS=ON ;;

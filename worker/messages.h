@@ -21,7 +21,7 @@ inline constexpr int kBoss = 0;
 using Clock = std::chrono::steady_clock;
 
 /// Broadcast once, after the boss has read the input.
-struct Job {
+struct Brief {
   bool go = false;  ///< False after --help or an error: everyone leaves.
   reverb::Input input;
   bool trace = false;

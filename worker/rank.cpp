@@ -14,15 +14,15 @@ namespace {
 
 volatile std::sig_atomic_t was_continued = 0;
 
-std::size_t TraceCapacity(const Job& job) {
-  if (!job.trace) return 0;
+std::size_t TraceCapacity(const Brief& brief) {
+  if (!brief.trace) return 0;
   // The boss has an event for each task, and the workers share as many.
   const std::size_t sharers = OwnRank() == kBoss ? 1 : RankCount() - 1;
-  return std::min<std::uint64_t>(reverb::TaskCount(job.input), kMaxTraceEvents / 2 / sharers);
+  return std::min<std::uint64_t>(reverb::TaskCount(brief.input), kMaxTraceEvents / 2 / sharers);
 }
 
 std::vector<std::vector<TraceEvent>> GatherTraces(const std::vector<TraceEvent>& own,
-                                                  const std::vector<Report>& reports) {
+                                                  const std::vector<RankReadings>& reports) {
   const auto bytes = [](const auto& events) {
     return static_cast<int>(events.size() * sizeof(TraceEvent));
   };
@@ -40,22 +40,22 @@ std::vector<std::vector<TraceEvent>> GatherTraces(const std::vector<TraceEvent>&
 
 }  // namespace
 
-Rank::Rank(const Job& job) {
+Participant::Participant(const Brief& brief) {
   try {
-    meter_.emplace(TraceCapacity(job));
-    calculator_.emplace(job.input);
+    meter_.emplace(TraceCapacity(brief));
+    calculator_.emplace(brief.input);
   } catch (const std::bad_alloc&) {
     // Greet tells the boss, which says so once for everyone.
   }
 }
 
-std::vector<Hello> Rank::Greet() const {
+std::vector<Hello> Participant::Greet() const {
   return Gather(Hello{.pid = getpid(),
                       .has_memory = calculator_.has_value(),
                       .allowed_cpus = host::AllowedCpus(0)});
 }
 
-bool Rank::Start(bool boss_says_go) {
+bool Participant::Start(bool boss_says_go) {
   if (!Broadcast(boss_says_go)) return false;
   std::signal(SIGCONT, [](int) { was_continued = 1; });
   MPI_Barrier(MPI_COMM_WORLD);
@@ -63,7 +63,7 @@ bool Rank::Start(bool boss_says_go) {
   return true;
 }
 
-Results Rank::Finish(const TimedSpan& span) {
+Results Participant::Finish(const TimedSpan& span) {
   meter().ReadCpuClock();
   const TimedSpan timed = Broadcast(span);
   rusage usage{};
@@ -73,24 +73,24 @@ Results Rank::Finish(const TimedSpan& span) {
   Results results{.sums = calculator().sums()};
   MPI_Reduce(calculator().sums().data(), results.sums.data(), static_cast<int>(results.sums.size()),
              MPI_INT64_T, MPI_SUM, kBoss, MPI_COMM_WORLD);
-  results.reports = Gather(Report{.tasks = meter().tasks(),
-                                  .evidence = calculator().evidence(),
-                                  .reply_waits = meter().reply_waits(),
-                                  .cpu_shares = meter().history().Shares(timed),
-                                  .max_rss_bytes = host::MaxResidentBytes(usage),
-                                  .scheduling = host::GetScheduling(0).value_or(
-                                      host::Scheduling{.policy = record::Policy::kOther}),
-                                  .was_stopped = was_continued != 0,
-                                  .trace_events = trace.events().size(),
-                                  .trace_events_dropped = trace.dropped()});
+  results.reports = Gather(RankReadings{.tasks = meter().tasks(),
+                                        .evidence = calculator().evidence(),
+                                        .reply_waits = meter().reply_waits(),
+                                        .cpu_shares = meter().history().Shares(timed),
+                                        .max_rss_bytes = host::MaxResidentBytes(usage),
+                                        .scheduling = host::GetScheduling(0).value_or(
+                                            host::Scheduling{.policy = record::Policy::kOther}),
+                                        .was_stopped = was_continued != 0,
+                                        .trace_events = trace.events().size(),
+                                        .trace_events_dropped = trace.dropped()});
   if (trace.enabled()) results.traces = GatherTraces(trace.events(), results.reports);
   return results;
 }
 
 void RunWorker() {
-  const auto job = Broadcast<Job>();
-  if (!job.go) return;
-  Rank rank(job);
+  const auto brief = Broadcast<Brief>();
+  if (!brief.go) return;
+  Participant rank(brief);
   rank.Greet();
   if (!rank.Start(false)) return;
 

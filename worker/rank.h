@@ -13,7 +13,7 @@
 namespace worker {
 
 /// One rank's account of the run.
-struct Report {
+struct RankReadings {
   TaskTotals tasks;
   Evidence evidence;
   WaitHistogram reply_waits;
@@ -28,14 +28,14 @@ struct Report {
 /// Filled in on the boss alone. All but `sums` are by rank.
 struct Results {
   std::vector<std::int64_t> sums;
-  std::vector<Report> reports;
+  std::vector<RankReadings> reports;
   std::vector<std::vector<TraceEvent>> traces;
 };
 
-class Rank {
+class Participant {
  public:
   /// Builds the tables. Every rank must then call Greet, with or without them.
-  explicit Rank(const Job& job);
+  explicit Participant(const Brief& brief);
 
   std::vector<Hello> Greet() const;
 

@@ -5,6 +5,7 @@
 #include <cerrno>
 #include <cstring>
 #include <fstream>
+#include <iostream>
 #include <sstream>
 
 #include "run/record/line_reader.h"
@@ -27,25 +28,14 @@ bool IsRecordLine(std::string_view line) {
 
 }  // namespace
 
-Input::Input(paste::Options options, Sink sink, std::ostream& messages)
-    : options_(std::move(options)), sink_(std::move(sink)), messages_(messages) {}
-
-void Input::Say(std::string_view where, std::string_view kind, std::string_view text) {
-  messages_ << fmt::format("{}: {}: {}\n", where, kind, text);
-}
-
-void Input::Fail(std::string_view where, std::string_view text) {
-  ++counts_.errors;
-  Say(where, "error", text);
-}
-
 void Input::ReadPath(const std::filesystem::path& path) {
   std::error_code opening_will_tell;
   const auto name = is_directory(path, opening_will_tell) ? path / "runs.jsonl" : path;
   std::ifstream file(name, std::ios::binary);
   if (!file) {
-    Fail(name.string(), fmt::format("{}; name a results folder, a record file or a text of timings",
-                                    std::strerror(errno)));
+    reader_.Fail(name.string(),
+                 fmt::format("{}; name a results folder, a record file or a text of timings",
+                             std::strerror(errno)));
     return;
   }
   ReadStream(file, name.string());
@@ -55,10 +45,10 @@ void Input::ReadStream(std::istream& stream, const std::string& name) {
   try {
     ReadLines(stream, name);
   } catch (const record::FormatError& error) {
-    Fail(name, error.what());
+    reader_.Fail(name, error.what());
   } catch (const record::UnreadableText& error) {
-    ++counts_.errors;
-    messages_ << error.what() << '\n';
+    ++reader_.counts().errors;
+    std::cerr << error.what() << '\n';
   }
 }
 
@@ -71,7 +61,7 @@ void Input::ReadLines(std::istream& stream, const std::string& name) {
     const bool has_zeros = line->find('\0') != line->npos;
     if (IsRecordLine(content) || (has_records && (content.starts_with('{') || has_zeros))) {
       has_records = true;
-      ReadRecord(*line, lines.Where());
+      reader_.ReadLine(*line, lines.Where());
     } else if (has_zeros) {
       throw record::FormatError("this is a binary file; give plain UTF-8 text");
     } else {
@@ -86,32 +76,6 @@ void Input::ReadLines(std::istream& stream, const std::string& name) {
   }
 }
 
-void Input::ReadRecord(std::string_view line, const std::string& where) {
-  record::ParsedLine parsed;
-  try {
-    parsed = record::ParseLine(line, record::Detail::kWithoutRanks);
-  } catch (const record::FormatError& error) {
-    Fail(where, error.what());
-  }
-  if (parsed.cut_off) {
-    ++counts_.cut_off;
-    Say(where, "warning", "skipped a record that is cut off, as by a crash");
-  }
-  if (!parsed.run) return;
-  const record::Run& run = *parsed.run;
-  const std::string id = !run.run_id.empty()
-                             ? run.run_id
-                             : std::to_string(std::hash<std::string_view>()(WithoutIndent(line)));
-  const auto [first, is_new] = walls_by_run_id_.try_emplace(id, run.wall);
-  if (is_new) {
-    sink_(run, where);
-  } else if (first->second == run.wall) {
-    ++counts_.duplicates;
-  } else {
-    Fail(where, "an earlier record has this 'run_id' and another time; give each run its own id");
-  }
-}
-
 void Input::RefuseTextAmongRecords(const std::string& text, const std::string& name) {
   std::istringstream lines(text);
   int number = 0;
@@ -121,10 +85,11 @@ void Input::RefuseTextAmongRecords(const std::string& text, const std::string& n
     if (content.empty() || content.starts_with('#') || content.starts_with("```")) continue;
     const std::string where = fmt::format("{}:{}", name, number);
     if (!content.starts_with('{')) {
-      Fail(where, "this file holds records, so its other text was not read; give that apart");
+      reader_.Fail(where,
+                   "this file holds records, so its other text was not read; give that apart");
       return;
     }
-    ReadRecord(line, where);
+    reader_.ReadLine(line, where);
   }
 }
 
@@ -134,35 +99,35 @@ void Input::ReadPasted(const std::string& text, const std::string& name) {
   if (opening.starts_with('{') || opening.starts_with("[[")) record::CheckNesting(text);
   if ((opening.starts_with('{') || opening.starts_with('[')) && HasFormatKey(text) &&
       text.find(R"("wall_s")") != text.npos) {
-    Fail(name + ":1", record::kOneRecordPerLine);
+    reader_.Fail(name + ":1", record::kOneRecordPerLine);
     return;
   }
   const paste::Result result = paste::Read(text, options_);
   if (!result.timings.empty() && !text_hashes_.insert(std::hash<std::string>()(text)).second) {
-    counts_.duplicates += static_cast<int>(result.timings.size());
+    reader_.counts().duplicates += static_cast<int>(result.timings.size());
     return;
   }
-  const int errors_before = counts_.errors;
+  const int errors_before = reader_.counts().errors;
   for (const paste::Remark& remark : result.remarks) {
     const std::string where = remark.line > 0 ? fmt::format("{}:{}", name, remark.line) : name;
     if (remark.severity == paste::Severity::kUnreadable) {
-      Fail(where, remark.text);
+      reader_.Fail(where, remark.text);
     } else {
-      Say(where, remark.severity == paste::Severity::kNote ? "note" : "warning", remark.text);
+      reader_.Say(where, remark.severity == paste::Severity::kNote ? "note" : "warning",
+                  remark.text);
     }
     // Standard error does not travel with a report, and these bear on its verdicts.
     constexpr std::size_t kMostDoubts = 8;
-    if (remark.severity == paste::Severity::kWarning && counts_.doubts.size() < kMostDoubts) {
-      counts_.doubts.push_back(
-          fmt::format("{}: {}", where.substr(where.rfind('/') + 1), remark.text));
+    if (remark.severity == paste::Severity::kWarning && doubts_.size() < kMostDoubts) {
+      doubts_.push_back(fmt::format("{}: {}", where.substr(where.rfind('/') + 1), remark.text));
     }
   }
-  counts_.failed_pasted_runs += result.failed_runs;
+  failed_runs_ += result.failed_runs;
   for (const paste::Timing& timing : result.timings) {
-    sink_(timing.run, fmt::format("{}:{}", name, timing.line));
+    reader_.Take(timing.run, fmt::format("{}:{}", name, timing.line));
   }
-  if (result.timings.empty() && counts_.errors == errors_before) {
-    Fail(name, "no timing found; reverb-collect(1) lists the formats that it reads");
+  if (result.timings.empty() && reader_.counts().errors == errors_before) {
+    reader_.Fail(name, "no timing found; reverb-collect(1) lists the formats that it reads");
   }
 }
 

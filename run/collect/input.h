@@ -3,56 +3,36 @@
 
 #include <cstddef>
 #include <filesystem>
-#include <functional>
 #include <istream>
-#include <optional>
-#include <ostream>
 #include <string>
-#include <string_view>
-#include <unordered_map>
 #include <unordered_set>
 #include <vector>
 
+#include "run/analysis/analysis.h"
 #include "run/paste/paste.h"
-#include "run/record/record.h"
 
 namespace collect {
 
-struct InputCounts {
-  int errors = 0;
-  int cut_off = 0;
-  int duplicates = 0;
-  int failed_pasted_runs = 0;
-  std::vector<std::string> doubts;  ///< The first few warnings about pasted texts.
-};
-
 class Input {
  public:
-  /// `source` is "FILE:LINE".
-  using Sink = std::function<void(const record::Run& run, const std::string& source)>;
-
-  /// Errors and warnings go to `messages`, and reading goes on after them.
-  Input(paste::Options options, Sink sink, std::ostream& messages);
+  Input(paste::Options options, record::RunReader& reader)
+      : options_(std::move(options)), reader_(reader) {}
 
   /// A results folder or a file.
   void ReadPath(const std::filesystem::path& path);
   void ReadStream(std::istream& stream, const std::string& name);
 
-  const InputCounts& counts() const { return counts_; }
+  analysis::InputCounts counts() const { return {reader_.counts(), failed_runs_, doubts_}; }
 
  private:
   void ReadLines(std::istream& stream, const std::string& name);
-  void ReadRecord(std::string_view line, const std::string& where);
   void ReadPasted(const std::string& text, const std::string& name);
   void RefuseTextAmongRecords(const std::string& text, const std::string& name);
-  void Say(std::string_view where, std::string_view kind, std::string_view text);
-  void Fail(std::string_view where, std::string_view text);
 
   paste::Options options_;
-  Sink sink_;
-  std::ostream& messages_;
-  InputCounts counts_;
-  std::unordered_map<std::string, std::optional<record::Seconds>> walls_by_run_id_;
+  record::RunReader& reader_;
+  int failed_runs_ = 0;
+  std::vector<std::string> doubts_;
   std::unordered_set<std::size_t> text_hashes_;
 };
 

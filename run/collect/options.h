@@ -2,14 +2,13 @@
 
 #include <optional>
 #include <string>
-#include <variant>
 #include <vector>
 
+#include "run/base/flag_values.h"
 #include "run/paste/paste.h"
 
 namespace collect {
 
-enum class ExitStatus { kSuccess = 0, kFailure = 1, kWrongCall = 2 };
 enum class Format { kText, kMarkdown, kCsv, kJson };
 
 struct Options {
@@ -23,7 +22,7 @@ struct Options {
   paste::Options paste;
 };
 
-/// A status if the call is already answered: --help, --version or a mistake.
-std::variant<Options, ExitStatus> ParseOptions(int argc, const char* const* argv);
+/// Empty once --help or --version has been answered. Throws base::UsageError.
+std::optional<Options> ParseOptions(const base::Strings& arguments);
 
 }  // namespace collect

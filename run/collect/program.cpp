@@ -6,11 +6,14 @@
 #include <iostream>
 #include <set>
 
-#include "run/collect/exports.h"
-#include "run/collect/parts.h"
+#include "run/collect/input.h"
+#include "run/report/formats/exports.h"
+#include "run/report/sections/sections.h"
 
 namespace collect {
 namespace {
+
+using namespace report;
 
 void Complain(const std::string& text) { std::cerr << "reverb-collect: " << text << '\n'; }
 
@@ -31,7 +34,8 @@ Analysis ReadAll(const Options& options) {
     std::cout << RunsCsvLine(run, names.Hide(source));
   };
   if (options.list_runs) std::cout << RunsCsvHeader();
-  Input input(options.paste, take, std::cerr);
+  record::RunReader reader(record::Detail::kWithoutRanks, take, std::cerr);
+  Input input(options.paste, reader);
   for (const std::string& path : PathsToRead(options)) {
     if (path == "-") {
       input.ReadStream(std::cin, "stdin");
@@ -71,7 +75,10 @@ std::string Formatted(const Analysis& analysis, Format format) {
 
 }  // namespace
 
-ExitStatus Collect(const Options& options) try {
+ExitStatus Main(const Strings& arguments) try {
+  const auto parsed = ParseOptions(arguments);
+  if (!parsed) return ExitStatus::kSuccess;
+  const Options& options = *parsed;
   const Analysis analysis = ReadAll(options);
   const bool has_timings = !analysis.sections.empty();
   if (!has_timings && analysis.failures.empty()) return ExitStatus::kFailure;
@@ -84,6 +91,9 @@ ExitStatus Collect(const Options& options) try {
   if (options.ministat_folder) WriteMinistatFiles(analysis, *options.ministat_folder);
   if (options.plot_file) WritePlot(analysis, *options.plot_file);
   return analysis.input.errors == 0 ? ExitStatus::kSuccess : ExitStatus::kFailure;
+} catch (const UsageError& error) {
+  Complain(error.what());
+  return ExitStatus::kWrongCall;
 } catch (const std::exception& error) {
   Complain(error.what());
   return ExitStatus::kFailure;

@@ -4,7 +4,7 @@
 
 namespace collect {
 
-/// All of reverb-collect after its flags are read.
-ExitStatus Collect(const Options& options);
+/// All of reverb-collect. `arguments` lacks the program's name.
+base::ExitStatus Main(const base::Strings& arguments);
 
 }  // namespace collect

@@ -5,12 +5,11 @@
 
 #include <algorithm>
 #include <array>
-#include <boost/algorithm/string/case_conv.hpp>
-#include <boost/algorithm/string/trim.hpp>
-#include <charconv>
 #include <cstdlib>
 #include <cstring>
 
+#include "run/base/number.h"
+#include "run/base/text.h"
 #include "run/host/proc_text.h"
 
 namespace host {
@@ -38,11 +37,9 @@ std::vector<T> Unpack(const std::optional<Sysctl>& sysctl) {
 
 template <class Number>
 std::optional<std::string> Pack(const std::string& text) {
-  Number number{};
-  const char* last = text.data() + text.size();
-  const auto [end, error] = std::from_chars(text.data(), last, number);
-  if (error != std::errc() || end != last) return std::nullopt;
-  return std::string(reinterpret_cast<const char*>(&number), sizeof number);
+  const auto number = base::ParseNumber<Number>(text);
+  if (!number) return std::nullopt;
+  return std::string(reinterpret_cast<const char*>(&*number), sizeof(Number));
 }
 
 /// Calls `action` with a zero of the sysctl's integer type; empty if it has none.
@@ -69,7 +66,7 @@ std::optional<std::string> FreeBsdKernel::ReadSysctl(const std::string& name) co
   const auto sysctl = system_.Read(name);
   if (!sysctl) return std::nullopt;
   if (sysctl->type == Sysctl::Type::kText) {
-    return boost::trim_copy(sysctl->bytes.substr(0, sysctl->bytes.find('\0')));
+    return std::string(base::Trim(sysctl->bytes.substr(0, sysctl->bytes.find('\0'))));
   }
   return WithIntegerType(
       *sysctl, [&](auto zero) { return std::to_string(Unpack<decltype(zero)>(sysctl).front()); });
@@ -101,7 +98,7 @@ SchedulerIdentity FreeBsdKernel::Scheduler() const {
 /// A kernel with several schedulers has a subtree for each, and the idle one's are placeholders.
 std::string FreeBsdKernel::TunablePrefix() const {
   if (!system_.Read("kern.sched.available")) return std::string(kSched);
-  return fmt::format("{}{}.", kSched, boost::to_lower_copy(Scheduler().name));
+  return fmt::format("{}{}.", kSched, base::Lower(Scheduler().name));
 }
 
 std::map<std::string, std::string> FreeBsdKernel::Tunables() const {
@@ -209,7 +206,7 @@ std::string FreeBsdKernel::SettableSysctl(const std::string& name) const {
     std::string leaf = name.substr(kSched.size());
     for (const std::string_view subtree : {"ule.", "4bsd."}) {
       if (!leaf.starts_with(subtree)) continue;
-      if (subtree != boost::to_lower_copy(Scheduler().name) + '.') {
+      if (subtree != base::Lower(Scheduler().name) + '.') {
         throw std::runtime_error(
             fmt::format("{} has no effect while {} is the scheduler", name, Scheduler().name));
       }

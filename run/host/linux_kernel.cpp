@@ -1,7 +1,6 @@
 #include "run/host/linux_kernel.h"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -10,6 +9,7 @@
 #include <fstream>
 #include <sstream>
 
+#include "run/base/text.h"
 #include "run/host/cgroup.h"
 #include "run/host/proc_text.h"
 
@@ -162,7 +162,7 @@ std::optional<std::string> LinuxKernel::ReadSysctl(const std::string& name) cons
   const auto text = ReadTrimmed(SysctlPath(name));
   if (!text) return std::nullopt;
   // The kernel parts a list with tabs, and users with spaces.
-  return fmt::format("{}", fmt::join(Words(text), " "));
+  return base::Join(Words(text), " ");
 }
 
 void LinuxKernel::WriteSysctl(const std::string& name, const std::string& value) {

@@ -1,10 +1,10 @@
 #include "run/host/proc_text.h"
 
-#include <boost/algorithm/string/trim.hpp>
 #include <cstdlib>
 #include <fstream>
-#include <iterator>
 #include <sstream>
+
+#include "run/base/text.h"
 
 namespace host {
 
@@ -13,7 +13,7 @@ std::optional<std::string> ReadTrimmed(const std::filesystem::path& path) {
   if (!file) return std::nullopt;
   std::ostringstream text;
   text << file.rdbuf();
-  return boost::trim_copy(text.str());
+  return std::string(base::Trim(text.str()));
 }
 
 std::optional<std::string> ValueOf(const std::optional<std::string>& text, std::string_view key) {
@@ -34,8 +34,7 @@ std::optional<double> LeadingNumber(const std::optional<std::string>& text) {
 }
 
 std::vector<std::string> Words(const std::optional<std::string>& text) {
-  std::istringstream stream(text.value_or(""));
-  return {std::istream_iterator<std::string>(stream), {}};
+  return base::SplitCopy(text.value_or(""));
 }
 
 std::vector<std::filesystem::path> Entries(const std::filesystem::path& folder) {

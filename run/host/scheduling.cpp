@@ -1,11 +1,11 @@
 #include "run/host/scheduling.h"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <thread>
 #include <vector>
 
+#include "run/base/text.h"
 #include "run/host/syscalls.h"
 #include "run/record/names.h"
 
@@ -45,7 +45,7 @@ std::string Describe(const Scheduling& scheduling) {
     parts.push_back(fmt::format(
         "slice={}ms", std::chrono::duration<double, std::milli>(*scheduling.slice).count()));
   }
-  return parts.empty() ? "default" : fmt::format("{}", fmt::join(parts, "+"));
+  return parts.empty() ? "default" : base::Join(parts, "+");
 }
 
 std::optional<std::string> Mismatch(const Scheduling& wanted, const Scheduling& actual) {

@@ -2,63 +2,62 @@
 
 #include <algorithm>
 
-#include "run/paste/apart.h"
-#include "run/paste/clean.h"
-#include "run/paste/csv.h"
-#include "run/paste/flags.h"
-#include "run/paste/one_row.h"
-#include "run/paste/page.h"
-#include "run/paste/readers.h"
-#include "run/paste/stray.h"
+#include "run/paste/formats/csv.h"
+#include "run/paste/formats/readers.h"
+#include "run/paste/read_state.h"
+#include "run/paste/rules/duplicates.h"
+#include "run/paste/rules/flags.h"
+#include "run/paste/rules/unlike_runs.h"
+#include "run/paste/rules/unread_lines.h"
+#include "run/paste/text/clean.h"
 
 namespace paste {
 namespace {
 
-std::size_t ReadAnyFormat(Lines lines, CsvReader& csv, Page& page) {
+std::size_t ReadAnyFormat(Lines lines, CsvReader& csv, ReadState& state) {
   if (lines[0].text.empty()) return 0;
   // reverbmp's block holds a pair, so it goes first.
   for (const auto reader : {ReadReverbmp, ReadPair, ReadBsdTime, ReadPosixTime, ReadTcshTime,
                             ReadZshTime, ReadGnuTime, ReadGnuVerbose, ReadBuildLine, ReadSysbench,
                             ReadFfmpeg, ReadHyperfine, ReadSummary, ReadTable}) {
-    if (const std::size_t used = reader(lines, page)) return used;
+    if (const std::size_t used = reader(lines, state)) return used;
   }
-  return csv.Read(lines, page);
+  return csv.Read(lines, state);
 }
 
-Page ReadRecords(Lines text, const Options& options, bool uses_decimal_comma) {
-  Page page{.options = options, .uses_decimal_comma = uses_decimal_comma};
+ReadState ReadRecords(Lines text, const Options& options, bool uses_decimal_comma) {
+  ReadState state{.options = options, .uses_decimal_comma = uses_decimal_comma};
   CsvReader csv;
-  Lines lines = text.subspan(ReadList(text, page));
+  Lines lines = text.subspan(ReadList(text, state));
   while (!lines.empty()) {
-    const std::size_t used = ReadAnyFormat(lines, csv, page);
+    const std::size_t used = ReadAnyFormat(lines, csv, state);
     if (used > 0) {
-      page.labels.EndRecord();
-    } else if (page.labels.Notice(lines[0])) {
-      RemarkOnStray(lines[0], page);
+      state.labels.EndRecord();
+    } else if (state.labels.Notice(lines[0])) {
+      RemarkOnStray(lines[0], state);
     }
     lines = lines.subspan(std::max<std::size_t>(used, 1));
   }
   // The figure that settles what 2,265 means can come after it.
-  if (page.saw_decimal_comma && !uses_decimal_comma) {
-    page.records.clear();
+  if (state.saw_decimal_comma && !uses_decimal_comma) {
+    state.records.clear();
     return ReadRecords(text, options, true);
   }
-  return page;
+  return state;
 }
 
-void RemarkOnMissingRuns(Page& page) {
-  const bool has_runs = !page.records.empty();
-  for (const int line : page.summary_lines) {
-    page.Say(line, has_runs ? Severity::kWarning : Severity::kUnreadable,
-             "this is a summary, which gives no runs; give the raw numbers, the records, or the "
-             "file from hyperfine --export-json");
+void RemarkOnMissingRuns(ReadState& state) {
+  const bool has_runs = !state.records.empty();
+  for (const int line : state.summary_lines) {
+    state.Say(line, has_runs ? Severity::kWarning : Severity::kUnreadable,
+              "this is a summary, which gives no runs; give the raw numbers, the records, or the "
+              "file from hyperfine --export-json");
   }
-  const bool explained =
-      std::any_of(page.remarks.begin(), page.remarks.end(),
-                  [](const Remark& remark) { return remark.severity == Severity::kUnreadable; });
+  const bool explained = std::ranges::any_of(
+      state.remarks, [](const Remark& remark) { return remark.severity == Severity::kUnreadable; });
   if (!has_runs && !explained) {
-    page.Say(1, Severity::kUnreadable,
-             "the text holds no timing in a known format; reverb-collect(1) lists them");
+    state.Say(1, Severity::kUnreadable,
+              "the text holds no timing in a known format; reverb-collect(1) lists them");
   }
 }
 
@@ -66,22 +65,22 @@ void RemarkOnMissingRuns(Page& page) {
 
 Result Read(std::string_view text, const Options& options) {
   const std::vector<Line> lines = Clean(text);
-  Page page = ReadRecords(lines, options, false);
-  RemarkOnMissingRuns(page);
-  DropRestatements(page);
-  MergeDoubleReports(page);
-  Result result{.failed_runs = DropFailedRuns(page)};
-  std::erase_if(page.records, [](const Record& record) { return record.dropped; });
-  WarnOfDoubleQuotes(page);
-  ApplyFlags(page);
-  KeepUnlikeRunsApart(page);
-  WarnOfMixedCommands(page);
-  WarnOfUnnamedRuns(page);
+  ReadState state = ReadRecords(lines, options, false);
+  RemarkOnMissingRuns(state);
+  DropRestatements(state);
+  MergeDoubleReports(state);
+  Result result{.failed_runs = DropFailedRuns(state)};
+  std::erase_if(state.records, [](const FoundRun& record) { return record.dropped; });
+  WarnOfDoubleQuotes(state);
+  ApplyFlags(state);
+  KeepUnlikeRunsApart(state);
+  WarnOfMixedCommands(state);
+  WarnOfUnnamedRuns(state);
 
-  result.remarks = std::move(page.remarks);
-  result.timings.reserve(page.records.size());
-  for (; !page.records.empty(); page.records.pop_front()) {
-    Record& record = page.records.front();
+  result.remarks = std::move(state.remarks);
+  result.timings.reserve(state.records.size());
+  for (; !state.records.empty(); state.records.pop_front()) {
+    FoundRun& record = state.records.front();
     result.timings.push_back({std::move(record.run), record.line});
   }
   std::stable_sort(result.remarks.begin(), result.remarks.end(),

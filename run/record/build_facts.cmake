@@ -14,6 +14,8 @@ if(Git_FOUND AND EXISTS ${PROJECT_SOURCE_DIR}/.git)
   endif()
 endif()
 
+set_source_files_properties(run/record/identity.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+
 string(TOUPPER ${CMAKE_BUILD_TYPE} build_type)
 string(JOIN " " flags ${CMAKE_CXX_FLAGS} ${CMAKE_CXX_FLAGS_${build_type}} ${calculation_flags})
 file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/generated/build_facts.h CONTENT [=[

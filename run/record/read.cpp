@@ -7,12 +7,11 @@
 #include <cerrno>
 #include <cstring>
 #include <ctime>
-#include <fstream>
 #include <limits>
 #include <nlohmann/json.hpp>
 
+#include "run/base/text.h"
 #include "run/record/fields.h"
-#include "run/record/line_reader.h"
 #include "run/record/names.h"
 
 namespace record {
@@ -41,7 +40,7 @@ class Decoder {
   void operator()(const Json& json, Timestamp& time) const {
     std::tm parts{};
     auto text = json.get<std::string>();
-    std::replace(text.begin(), text.end(), ' ', 'T');
+    std::ranges::replace(text, ' ', 'T');
     if (strptime(text.c_str(), "%Y-%m-%dT%H:%M:%S", &parts) == nullptr) {
       Refuse("a time such as 2026-01-31T12:00:00Z");
     }
@@ -191,8 +190,7 @@ std::optional<Run> ParseRecord(std::string_view text, Detail detail) {
 
 std::string_view Trimmed(std::string_view line) {
   if (line.starts_with("\xEF\xBB\xBF")) line.remove_prefix(3);
-  line.remove_prefix(std::min(line.find_first_not_of(" \t\r\n"), line.size()));
-  return line.substr(0, line.find_last_not_of(" \t\r\n") + 1);
+  return base::Trim(line);
 }
 
 /// A line on which `cat` or a later sweep put a second record after one that has no end.
@@ -232,21 +230,6 @@ ParsedLine ParseLine(std::string_view line, Detail detail) {
   }
   if (auto joined = ParseJoined(line, detail)) return *joined;
   return {.run = ParseRecord(line.substr(0, zero), detail), .cut_off = true};
-}
-
-std::vector<Run> ReadFile(const std::filesystem::path& path, Detail detail) {
-  std::ifstream file(path, std::ios::binary);
-  if (!file) throw std::runtime_error(fmt::format("{}: {}", path.string(), std::strerror(errno)));
-  LineReader lines(file, path.string());
-  std::vector<Run> runs;
-  while (const auto line = lines.Next()) {
-    try {
-      if (auto run = ParseLine(*line, detail).run) runs.push_back(std::move(*run));
-    } catch (const FormatError& error) {
-      throw std::runtime_error(fmt::format("{}: {}", lines.Where(), error.what()));
-    }
-  }
-  return runs;
 }
 
 }  // namespace record

@@ -1,11 +1,9 @@
-// Reads records back, a line at a time, so that memory does not grow with the file.
+// From a line of JSON to a record.
 #pragma once
 
-#include <filesystem>
 #include <optional>
 #include <stdexcept>
 #include <string_view>
-#include <vector>
 
 #include "run/record/record.h"
 
@@ -33,9 +31,6 @@ struct ParsedLine {
 /// Throws FormatError for broken JSON, a newer format, an impossible time or a field of the wrong
 /// type. A blank line gives no run and is not cut off.
 ParsedLine ParseLine(std::string_view line, Detail detail);
-
-/// Every whole record in the file. Throws std::runtime_error with the file and line.
-std::vector<Run> ReadFile(const std::filesystem::path& path, Detail detail);
 
 /// Throws FormatError if `json` nests deeper than kMaxJsonDepth.
 void CheckNesting(std::string_view json);

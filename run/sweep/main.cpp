@@ -2,5 +2,5 @@
 #include "run/sweep/sweep.h"
 
 int main(int argc, char** argv) {
-  return sweep::Main({argv + 1, argv + argc}, host::NativeKernel());
+  return static_cast<int>(sweep::Main({argv + 1, argv + argc}, host::NativeKernel()));
 }

@@ -7,7 +7,7 @@
 
 #include "reverb/presets.h"
 #include "run/record/record.h"
-#include "run/sweep/variant.h"
+#include "run/sweep/variants/variant.h"
 
 namespace sweep {
 

@@ -17,9 +17,9 @@ std::string RoughDuration(record::Seconds time) {
 
 Forecast::Forecast(const Plan& plan, const Work& work, const std::vector<record::Run>& earlier) {
   for (const Configuration& configuration : plan.configurations) {
-    std::optional<record::Seconds> guess = work.Estimate(configuration.blank);
+    std::optional<record::Seconds> guess = work.Estimate(configuration.planned);
     for (auto run = earlier.rbegin(); run != earlier.rend() && !guess; ++run) {
-      if (run->workload.id == configuration.blank.workload.id && IsOf(*run, configuration)) {
+      if (run->workload.id == configuration.planned.workload.id && IsOf(*run, configuration)) {
         guess = run->wall;
       }
     }

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "run/sweep/plan.h"
+#include "run/sweep/plan/plan.h"
 
 namespace sweep {
 

@@ -6,7 +6,7 @@
 
 #include <cstring>
 
-#include "run/record/read.h"
+#include "run/record/run_reader.h"
 #include "run/record/write.h"
 
 namespace sweep {
@@ -14,15 +14,15 @@ namespace {
 
 constexpr const char* kRecordsFile = "runs.jsonl";
 
-Descriptor OpenToWrite(const std::filesystem::path& path, int flags) {
-  Descriptor file(open(path.c_str(), O_RDWR | O_CREAT | O_CLOEXEC | flags, 0666));
-  Require(file.is_open(), "cannot write " + path.string());
+process::Descriptor OpenToWrite(const std::filesystem::path& path, int flags) {
+  process::Descriptor file(open(path.c_str(), O_RDWR | O_CREAT | O_CLOEXEC | flags, 0666));
+  process::Require(file.is_open(), "cannot write " + path.string());
   return file;
 }
 
 /// A new file's name is on disk only once its folder is.
 void SyncFolder(const std::filesystem::path& folder) {
-  fsync(Descriptor(open(folder.c_str(), O_RDONLY | O_CLOEXEC)).number());
+  fsync(process::Descriptor(open(folder.c_str(), O_RDONLY | O_CLOEXEC)).number());
 }
 
 std::runtime_error CannotSave(const std::filesystem::path& path) {
@@ -62,7 +62,7 @@ void ResultsFolder::Append(const record::Run& run) const {
       size > 0 && pread(records_.number(), &last, 1, size - 1) == 1 && last != '\n';
   if (records_.WriteDurably((cut_off ? "\n" : "") + record::ToJsonLine(run))) return;
   const std::runtime_error error = CannotSave(path_ / kRecordsFile);
-  Require(ftruncate(records_.number(), size) == 0, error.what());
+  process::Require(ftruncate(records_.number(), size) == 0, error.what());
   throw std::runtime_error(error);
 }
 

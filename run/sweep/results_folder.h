@@ -6,8 +6,8 @@
 #include <string_view>
 #include <vector>
 
+#include "run/process/descriptor.h"
 #include "run/record/record.h"
-#include "run/sweep/descriptor.h"
 
 namespace sweep {
 
@@ -27,8 +27,8 @@ class ResultsFolder {
 
  private:
   std::filesystem::path path_;
-  Descriptor lock_;
-  Descriptor records_;
+  process::Descriptor lock_;
+  process::Descriptor records_;
 };
 
 }  // namespace sweep

@@ -4,17 +4,17 @@
 
 #include <algorithm>
 
+#include "run/process/signals.h"
 #include "run/record/names.h"
-#include "run/sweep/signals.h"
-#include "run/sweep/usage.h"
+#include "run/sweep/say.h"
 
 namespace sweep {
 namespace {
 
 void StopIfAsked() {
-  if (const auto signal = StopSignal()) {
-    throw std::runtime_error(
-        fmt::format("stopped by {}; the same command goes on from here", SignalName(*signal)));
+  if (const auto signal = process::StopSignal()) {
+    throw std::runtime_error(fmt::format("stopped by {}; the same command goes on from here",
+                                         process::SignalName(*signal)));
   }
 }
 
@@ -33,7 +33,7 @@ Attempt Rounds::Make(std::size_t configuration, int round) {
   Attempt attempt = runner_.Run(plan_.configurations[configuration], block_.SweepOf(round));
   if (attempt.run.status == record::Status::kOk) {
     forecast_.Note(configuration, std::chrono::steady_clock::now() - start);
-  } else if (!StopSignal()) {
+  } else if (!process::StopSignal()) {
     line_.Clear();
     Say(fmt::format("{}: {}: {}", Caption(plan_, configuration), Name(attempt.run.status),
                     attempt.run.reason.value_or("")));

@@ -1,7 +1,7 @@
 // The sweep proper: a warm-up, then shuffled rounds, each record on disk before the next run.
 #pragma once
 
-#include "run/sweep/block.h"
+#include "run/sweep/plan/block.h"
 #include "run/sweep/progress.h"
 #include "run/sweep/results_folder.h"
 #include "run/sweep/runner.h"

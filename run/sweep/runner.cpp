@@ -47,15 +47,15 @@ Attempt Runner::Run(const Configuration& configuration, const record::Sweep& swe
   if (const auto fault = journal_.WhyNotInForce()) Reject(run, record::Status::kInvalid, *fault);
   journal_.Restore();
 
-  const record::Run& blank = configuration.blank;
+  const record::Run& planned = configuration.planned;
   run.run_id = record::NewId();
   // A sysctl can itself be what switches the scheduler.
   const bool switched = watch.scheduler().name != machine_.scheduler.name;
-  run.scheduler = switched ? watch.scheduler().name : blank.scheduler;
-  run.variant = blank.variant;
-  run.label = blank.label;
-  run.load = blank.load;
-  run.load_nice = blank.load_nice;
+  run.scheduler = switched ? watch.scheduler().name : planned.scheduler;
+  run.variant = planned.variant;
+  run.label = planned.label;
+  run.load = planned.load;
+  run.load_nice = planned.load_nice;
   run.host = machine_.host;
   run.host->tunables = watch.tunables();
   run.host->scheduler_inferred =

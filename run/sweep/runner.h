@@ -5,9 +5,9 @@
 #include <string>
 #include <vector>
 
-#include "run/sweep/machine.h"
-#include "run/sweep/sysctl_journal.h"
-#include "run/sweep/work.h"
+#include "run/sweep/machine/machine.h"
+#include "run/sweep/variants/sysctl_journal.h"
+#include "run/sweep/workloads/work.h"
 
 namespace sweep {
 

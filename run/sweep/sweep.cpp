@@ -6,23 +6,25 @@
 #include <memory>
 #include <utility>
 
-#include "run/collect/report.h"
-#include "run/collect/shell_text.h"
-#include "run/collect/wording.h"
+#include "run/base/flag_values.h"
+#include "run/base/shell_text.h"
+#include "run/base/text.h"
+#include "run/process/signals.h"
 #include "run/record/identity.h"
-#include "run/sweep/advice.h"
-#include "run/sweep/check.h"
-#include "run/sweep/command_work.h"
-#include "run/sweep/preflight.h"
-#include "run/sweep/reverb_work.h"
+#include "run/report/report.h"
+#include "run/sweep/machine/advice.h"
+#include "run/sweep/machine/check.h"
+#include "run/sweep/machine/preflight.h"
 #include "run/sweep/rounds.h"
-#include "run/sweep/signals.h"
-#include "run/sweep/usage.h"
+#include "run/sweep/say.h"
+#include "run/sweep/workloads/command_work.h"
+#include "run/sweep/workloads/reverb_work.h"
 
 namespace sweep {
 namespace {
 
-enum ExitStatus { kSuccess = 0, kFailure = 1, kWrongCall = 2 };
+using base::ExitStatus;
+using enum base::ExitStatus;
 
 void FillDefaults(Options& options, const Machine& machine) {
   if (options.variants.empty()) options.variants = DefaultVariants(machine.kernel);
@@ -33,7 +35,7 @@ void FillDefaults(Options& options, const Machine& machine) {
   }
   if (options.scheduler_name && !machine.scheduler.inferred &&
       *options.scheduler_name != machine.scheduler.name) {
-    throw UsageError(
+    throw base::UsageError(
         fmt::format("--scheduler only corrects a guess, and this kernel says that it "
                     "runs {}; for a name of your own use --label",
                     machine.scheduler.name));
@@ -57,8 +59,8 @@ std::string PlanSummary(const Plan& plan, const Block& block, const Forecast& fo
   return fmt::format(
       "{} under {}: {} of {}{}.\n{}{}.\n",
       block.GoodRuns() > 0 ? "Going on with a block" : "A new block",
-      plan.configurations.front().blank.scheduler, collect::Counted(runs, "run"),
-      collect::Counted(plan.configurations.size(), "configuration"),
+      plan.configurations.front().planned.scheduler, base::Counted(runs, "run"),
+      base::Counted(plan.configurations.size(), "configuration"),
       until_clear ? " to the next look" : "",
       time ? "This will take about " + RoughDuration(*time)
            : "The first run will show how long it takes",
@@ -67,14 +69,14 @@ std::string PlanSummary(const Plan& plan, const Block& block, const Forecast& fo
 
 void PrintJobs(const Plan& plan, const Work& work) {
   for (std::size_t i = 0; i < plan.configurations.size(); ++i) {
-    const Job job = work.JobFor(plan.configurations[i]);
+    const process::Job job = work.JobFor(plan.configurations[i]);
     std::cout << "\n# " << Caption(plan, i) << '\n';
     if (job.private_folder) {
       for (const auto& [name, text] : job.private_folder->files) {
         std::cout << "# " << name << ", in a folder that is new for each run: " << text;
       }
     }
-    std::cout << collect::ShellCommand(job.argv) << '\n';
+    std::cout << base::ShellCommand(job.argv) << '\n';
   }
 }
 
@@ -93,7 +95,7 @@ ExitStatus Sweep(Options options, host::Kernel& kernel) {
   const auto work = MakeWork(options, machine, results ? &*results : nullptr);
   CheckSettings(options, kernel, *work, journal ? &*journal : nullptr);
   const Plan plan = MakePlan(options, machine, *work);
-  const std::string& workload_id = plan.configurations.front().blank.workload.id;
+  const std::string& workload_id = plan.configurations.front().planned.workload.id;
   const std::vector<record::Run> earlier = EarlierRuns(options.out);
   Block block(plan, machine.host.boot_id, earlier, options.again);
   Forecast forecast(plan, *work, earlier);
@@ -112,7 +114,7 @@ ExitStatus Sweep(Options options, host::Kernel& kernel) {
   Rounds rounds(plan, block, runner, forecast, *results);
   rounds.WarmUp(options.warmups);
   const int failures = rounds.RunAll();
-  collect::PrintTextReport(options.out, std::cout);
+  report::PrintTextReport(options.out, std::cout);
   std::cout.flush();
   std::cerr << '\n';
   if (failures > 0) {
@@ -125,13 +127,13 @@ ExitStatus Sweep(Options options, host::Kernel& kernel) {
 
 }  // namespace
 
-int Main(const std::vector<std::string>& arguments, host::Kernel& kernel) {
+ExitStatus Main(const std::vector<std::string>& arguments, host::Kernel& kernel) {
   try {
     auto options = ParseOptions(arguments);
     if (!options) return kSuccess;
-    CatchStopSignals();
+    process::CatchStopSignals();
     return Sweep(std::move(*options), kernel);
-  } catch (const UsageError& error) {
+  } catch (const base::UsageError& error) {
     Say(error.what());
     return kWrongCall;
   } catch (const reverb::InputError& error) {

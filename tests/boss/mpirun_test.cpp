@@ -8,6 +8,7 @@
 
 #include "run/host/syscalls.h"
 #include "run/record/identity.h"
+#include "run/record/run_reader.h"
 #include "tests/support/records.h"
 
 namespace {

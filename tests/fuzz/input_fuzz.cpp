@@ -5,9 +5,9 @@
 #include <string>
 
 #include "reverb/input_file.h"
-#include "run/sweep/counts.h"
-#include "run/sweep/hostfile.h"
-#include "run/sweep/variant.h"
+#include "run/sweep/plan/counts.h"
+#include "run/sweep/variants/variant.h"
+#include "run/sweep/workloads/hostfile.h"
 
 namespace {
 

@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "run/record/read.h"
+#include "run/record/run_reader.h"
 #include "tests/support/shell.h"
 
 namespace support {

@@ -1,8 +1,8 @@
-#include "run/collect/report.h"
+#include "run/report/report.h"
 
 #include <sstream>
 
-#include "run/collect/pairs.h"
+#include "run/analysis/pairs.h"
 #include "tests/run/collect/made_up.h"
 
 namespace made_up {
@@ -31,9 +31,9 @@ TEST(Report, OfTwoSchedulersIsExactlyThis) {
             support::ReadText(support::SourcePath("tests/run/collect/two_schedulers.txt")));
   ExpectFitsAMail(outcome.out);
   std::ostringstream printed;
-  collect::PrintTextReport(scratch.path() / "results", printed);
+  report::PrintTextReport(scratch.path() / "results", printed);
   EXPECT_EQ(printed.str(), outcome.out);
-  EXPECT_THROW(collect::PrintTextReport(scratch.path(), printed), std::runtime_error);
+  EXPECT_THROW(report::PrintTextReport(scratch.path(), printed), std::runtime_error);
 }
 
 TEST(Report, ShowsTheRatiosThatTheMailWorkedOutByHand) {
@@ -199,7 +199,7 @@ TEST(VerdictPairs, StepsFromBoundToUnboundAndDividesByTheDefault) {
         {.scheduler = "CFS", .variant = variant, .bind = record::Bind::kCores, .n = 2, .cpus = 2});
   }
   using testing::FieldsAre;
-  EXPECT_THAT(collect::VerdictPairs(plan),
+  EXPECT_THAT(analysis::VerdictPairs(plan),
               testing::UnorderedElementsAre(FieldsAre(0, 1), FieldsAre(2, 3), FieldsAre(0, 2),
                                             FieldsAre(1, 3)));
 }

@@ -1,4 +1,4 @@
-#include "run/paste/duration.h"
+#include "run/paste/text/duration.h"
 
 #include <gtest/gtest.h>
 
@@ -14,7 +14,7 @@ TEST(Duration, ReadsEverySpelling) {
       {"1:02:03", 3723},   {"1:02:03,5", 3723.5},   {"3.012E+02", 301.2}, {".5", 0.5},
       {"-3s", -3}};
   for (const auto& [text, seconds] : spellings) {
-    EXPECT_DOUBLE_EQ(ParseQuantity(text).value_or(Quantity{}).value, seconds) << text;
+    EXPECT_DOUBLE_EQ(ParseQuantity(text).value_or(ParsedNumber{}).value, seconds) << text;
   }
 }
 

@@ -1,10 +1,10 @@
-#include "run/record/read.h"
 
 #include <gmock/gmock.h>
 
 #include <sstream>
 
 #include "run/record/line_reader.h"
+#include "run/record/run_reader.h"
 #include "run/record/write.h"
 #include "tests/support/shell.h"
 

@@ -1,4 +1,4 @@
-#include "run/sweep/block.h"
+#include "run/sweep/plan/block.h"
 
 #include <set>
 
@@ -14,7 +14,7 @@ Plan ThreePoints(record::StoppingRule rule) {
             .repeats = 4,
             .sweep = {.plan = "plan", .rule = rule, .comparisons = 2}};
   for (const int n : {1, 2, 3})
-    plan.configurations.push_back({.blank = {.scheduler = "ULE", .n = n}});
+    plan.configurations.push_back({.planned = {.scheduler = "ULE", .n = n}});
   return plan;
 }
 
@@ -22,7 +22,7 @@ std::vector<record::Run> Complete(const Plan& plan, Block& block, auto wall_of) 
   std::vector<record::Run> runs;
   for (int round = 0; round < block.MostRounds(); ++round) {
     for (const std::size_t i : block.Due(round)) {
-      record::Run& run = runs.emplace_back(plan.configurations[i].blank);
+      record::Run& run = runs.emplace_back(plan.configurations[i].planned);
       run.wall = record::Seconds(wall_of(i, round));
       run.host = {.boot_id = "boot"};
       run.sweep = block.SweepOf(round);

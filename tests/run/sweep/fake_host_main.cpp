@@ -10,6 +10,7 @@ int main(int argc, char** argv) {
   support::FakeFreeBsd system(tree);
   host::FreeBsdKernel freebsd(system);
   host::LinuxKernel linux_kernel(tree);
-  return sweep::Main({argv + 1, argv + argc},
-                     exists(tree / "sysctl") ? static_cast<host::Kernel&>(freebsd) : linux_kernel);
+  return static_cast<int>(
+      sweep::Main({argv + 1, argv + argc},
+                  exists(tree / "sysctl") ? static_cast<host::Kernel&>(freebsd) : linux_kernel));
 }

@@ -1,9 +1,9 @@
-#include "run/sweep/advice.h"
-#include "run/sweep/bounded_log.h"
-#include "run/sweep/hostfile.h"
-#include "run/sweep/metric.h"
-#include "run/sweep/sizing.h"
-#include "run/sweep/variant.h"
+#include "run/process/bounded_log.h"
+#include "run/sweep/machine/advice.h"
+#include "run/sweep/variants/variant.h"
+#include "run/sweep/workloads/hostfile.h"
+#include "run/sweep/workloads/metric.h"
+#include "run/sweep/workloads/sizing.h"
 #include "tests/run/sweep/fixture.h"
 
 namespace sweep {
@@ -75,10 +75,10 @@ TEST(Metric, TakesTheLastMatchAndOnlyAWholeNumber) {
 }
 
 TEST(BoundedLog, KeepsWholeLinesFromBothEnds) {
-  BoundedLog log;
+  process::BoundedLog log;
   for (int i = 0; i < 300'000; ++i) log.Append("n=" + std::to_string(i) + ";\n");
   const std::string text = log.Text();
-  EXPECT_LT(text.size(), 2 * BoundedLog::kBytesAtEachEnd + 40);
+  EXPECT_LT(text.size(), 2 * process::BoundedLog::kBytesAtEachEnd + 40);
   EXPECT_TRUE(text.starts_with("n=0;\n") && text.ends_with("n=299999;\n"));
   EXPECT_THAT(text, HasSubstr(";\n["));
   EXPECT_THAT(text, HasSubstr(" bytes left out]\nn="));

@@ -3,8 +3,8 @@
 #include <gtest/gtest.h>
 #include <rapidcheck.h>
 
-#include "run/sweep/counts.h"
-#include "run/sweep/variant.h"
+#include "run/sweep/plan/counts.h"
+#include "run/sweep/variants/variant.h"
 
 namespace sweep {
 namespace {

@@ -1,0 +1,55 @@
+#include "run/process/descriptor.h"
+
+#include <fcntl.h>
+#include <unistd.h>
+
+#include <array>
+#include <cerrno>
+#include <system_error>
+
+namespace process {
+
+void Descriptor::Close() {
+  if (is_open()) close(std::exchange(number_, -1));
+}
+
+bool Descriptor::Write(std::string_view bytes) const {
+  while (!bytes.empty()) {
+    const ssize_t written = write(number_, bytes.data(), bytes.size());
+    if (written < 0) return false;
+    bytes.remove_prefix(written);
+  }
+  return true;
+}
+
+bool Descriptor::WriteDurably(std::string_view bytes) const {
+  return Write(bytes) && fsync(number_) == 0;
+}
+
+std::string Descriptor::ReadAll() const {
+  std::string bytes;
+  std::array<char, 1 << 14> chunk{};
+  for (ssize_t got = 0; (got = read(number_, chunk.data(), chunk.size())) > 0;) {
+    bytes.append(chunk.data(), got);
+  }
+  return bytes;
+}
+
+bool Descriptor::TryLock(const std::string& what) const {
+  if (lockf(number_, F_TLOCK, 0) == 0) return true;
+  Require(errno == EACCES || errno == EAGAIN, what);
+  return false;
+}
+
+Pipe::Pipe() {
+  std::array<int, 2> ends{};
+  Require(pipe2(ends.data(), O_CLOEXEC) == 0, "cannot make a pipe");
+  reader = Descriptor(ends[0]);
+  writer = Descriptor(ends[1]);
+}
+
+void Require(bool succeeded, const std::string& what) {
+  if (!succeeded) throw std::system_error(errno, std::generic_category(), what);
+}
+
+}  // namespace process

@@ -1,0 +1,101 @@
+#include "run/process/job.h"
+
+#include <fmt/format.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <array>
+#include <cstring>
+#include <functional>
+
+#include "run/process/descriptor.h"
+#include "run/process/signals.h"
+#include "run/process/supervisor.h"
+
+namespace process {
+namespace {
+
+/// What `work` returns in a forked child; empty if the child died.
+std::string AskChild(const std::function<std::string()>& work) {
+  // Worked out by a thread the first time, which is better done before a fork than after.
+  host::DefaultSlice();
+  Pipe answer;
+  const pid_t child = fork();
+  Require(child >= 0, "cannot start a process");
+  if (child == 0) {
+    answer.reader.Close();
+    _exit(answer.writer.Write(work()) ? 0 : 1);
+  }
+  answer.writer.Close();
+  PassStopTo(child);
+  std::string bytes = answer.reader.ReadAll();
+  PassStopTo(0);
+  int status = 0;
+  waitpid(child, &status, 0);
+  return status == 0 ? bytes : "";
+}
+
+struct Envelope {
+  JobUsage usage;
+  std::size_t out_bytes;
+  std::size_t err_bytes;
+};
+
+std::string Serialise(const JobResult& result) {
+  const Envelope envelope{result.usage, result.out.size(), result.err.size()};
+  return std::string(reinterpret_cast<const char*>(&envelope), sizeof envelope) + result.out +
+         result.err + result.result_file;
+}
+
+JobResult Deserialise(const std::string& bytes) {
+  Envelope envelope{};
+  if (bytes.size() < sizeof envelope) return {.err = "the process that watched it was killed"};
+  std::memcpy(&envelope, bytes.data(), sizeof envelope);
+  const std::size_t err_start = sizeof envelope + envelope.out_bytes;
+  return {.usage = envelope.usage,
+          .out = bytes.substr(sizeof envelope, envelope.out_bytes),
+          .err = bytes.substr(err_start, envelope.err_bytes),
+          .result_file = bytes.substr(err_start + envelope.err_bytes)};
+}
+
+}  // namespace
+
+JobResult RunJob(const Job& job) {
+  const pid_t sweep = getpid();
+  JobResult result = Deserialise(AskChild([&] { return Serialise(Supervise(job, sweep)); }));
+  // If the supervisor was killed, it could not do this itself.
+  if (std::error_code ignored; job.private_folder) remove_all(job.private_folder->path, ignored);
+  return result;
+}
+
+std::optional<std::string> WhyFailed(const JobResult& result, const std::string& program) {
+  const JobUsage& usage = result.usage;
+  switch (usage.ending) {
+    case Ending::kExited:
+      if (usage.code == 0) return std::nullopt;
+      return fmt::format("{} exited with status {}", program, usage.code);
+    case Ending::kSignalled:
+      return fmt::format("{} was ended by {}", program, SignalName(usage.code));
+    case Ending::kTimedOut:
+      return fmt::format("{} was still running after {:.1f} s; --timeout sets the limit", program,
+                         usage.wall.count());
+    case Ending::kInterrupted:
+      return "interrupted by " + SignalName(StopSignal().value_or(usage.code));
+    case Ending::kNotStarted:
+      break;
+  }
+  return fmt::format("cannot run {}: {}", program, result.err);
+}
+
+std::optional<std::string> TryInChild(const std::vector<host::Scheduling>& steps) {
+  const std::string success = "in force";
+  const std::string answer = AskChild([&] {
+    for (const host::Scheduling& step : steps) {
+      if (const auto fault = host::Enforce(0, step)) return *fault;
+    }
+    return std::string(success);
+  });
+  return answer == success ? std::nullopt : std::optional(answer);
+}
+
+}  // namespace process

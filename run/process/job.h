@@ -1,0 +1,66 @@
+// Runs one program to its end, and leaves none of its processes or private files behind.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "run/host/kernel.h"
+#include "run/record/record.h"
+
+namespace process {
+
+/// Made for one job, which gets it as TMPDIR, and removed after it.
+struct PrivateFolder {
+  std::filesystem::path path;
+  std::map<std::string, std::string> files;  ///< Written before the job, by name.
+  std::string result_file;                   ///< Read after it.
+};
+
+struct Job {
+  std::vector<std::string> argv;
+  std::optional<std::filesystem::path> folder;
+  std::optional<host::Scheduling> scheduling;  ///< Empty to inherit ours.
+  std::optional<record::Seconds> timeout;
+  int load = 0;
+  int load_nice = 0;
+  std::optional<PrivateFolder> private_folder;
+};
+
+enum class Ending { kExited, kSignalled, kTimedOut, kInterrupted, kNotStarted };
+
+/// Plain data. The times and counts cover every process of the job, and none of its load.
+struct JobUsage {
+  Ending ending = Ending::kNotStarted;
+  int code = 0;  ///< The exit status, or the signal.
+  bool was_stopped = false;
+  bool left_running = false;  ///< Some of its processes outlived the first.
+  record::Seconds wall{};
+  record::Seconds user{};
+  record::Seconds sys{};
+  std::int64_t max_rss_bytes = 0;  ///< Of the largest process.
+  std::int64_t voluntary_switches = 0;
+  std::int64_t involuntary_switches = 0;
+  record::Seconds load_cpu{};
+  std::optional<host::CpuTimes> ticks;  ///< Of our CPUs, during the job.
+};
+
+struct JobResult {
+  JobUsage usage;
+  std::string out;
+  std::string err;  ///< For a job that did not start, the cause.
+  std::string result_file;
+};
+
+JobResult RunJob(const Job& job);
+
+/// Empty if the job exited with 0. `program` is what the text calls it.
+std::optional<std::string> WhyFailed(const JobResult& result, const std::string& program);
+
+/// Why a new process cannot be put under each of these in turn. Leaves this process as it is.
+std::optional<std::string> TryInChild(const std::vector<host::Scheduling>& steps);
+
+}  // namespace process

@@ -1,0 +1,76 @@
+#include "run/record/run_reader.h"
+
+#include <fmt/core.h>
+
+#include <cerrno>
+#include <cstring>
+#include <fstream>
+#include <sstream>
+
+#include "run/base/text.h"
+#include "run/record/line_reader.h"
+
+namespace record {
+
+RunReader::RunReader(Detail detail, Sink sink, std::ostream& messages)
+    : detail_(detail), sink_(std::move(sink)), messages_(messages) {}
+
+void RunReader::Say(std::string_view where, std::string_view kind, std::string_view text) {
+  messages_ << fmt::format("{}: {}: {}\n", where, kind, text);
+}
+
+void RunReader::Fail(std::string_view where, std::string_view text) {
+  ++counts_.errors;
+  Say(where, "error", text);
+}
+
+void RunReader::TakeAs(const std::string& id, const Run& run, const std::string& where) {
+  const auto [first, is_new] = walls_by_id_.try_emplace(id, run.wall);
+  if (is_new) {
+    sink_(run, where);
+  } else if (first->second == run.wall) {
+    ++counts_.duplicates;
+  } else {
+    Fail(where, "an earlier record has this 'run_id' and another time; give each run its own id");
+  }
+}
+
+void RunReader::Take(const Run& run, const std::string& where) {
+  run.run_id.empty() ? sink_(run, where) : TakeAs(run.run_id, run, where);
+}
+
+void RunReader::ReadLine(std::string_view line, const std::string& where) {
+  ParsedLine parsed;
+  try {
+    parsed = ParseLine(line, detail_);
+  } catch (const FormatError& error) {
+    Fail(where, error.what());
+  }
+  if (parsed.cut_off) {
+    ++counts_.cut_off;
+    Say(where, "warning", "skipped a record that is cut off, as by a crash");
+  }
+  if (!parsed.run) return;
+  const std::string& id = parsed.run->run_id;
+  TakeAs(id.empty() ? std::to_string(std::hash<std::string_view>()(base::Trim(line))) : id,
+         *parsed.run, where);
+}
+
+void RunReader::ReadFile(const std::filesystem::path& path) {
+  std::ifstream file(path, std::ios::binary);
+  if (!file) throw std::runtime_error(fmt::format("{}: {}", path.string(), std::strerror(errno)));
+  LineReader lines(file, path.string());
+  while (const auto line = lines.Next()) ReadLine(*line, lines.Where());
+}
+
+std::vector<Run> ReadFile(const std::filesystem::path& path, Detail detail) {
+  std::vector<Run> runs;
+  std::ostringstream messages;
+  RunReader reader(
+      detail, [&](const Run& run, const std::string&) { runs.push_back(run); }, messages);
+  reader.ReadFile(path);
+  if (reader.counts().errors > 0) throw std::runtime_error(std::string(base::Trim(messages.str())));
+  return runs;
+}
+
+}  // namespace record

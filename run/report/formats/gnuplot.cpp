@@ -1,0 +1,71 @@
+#include "run/report/formats/gnuplot.h"
+
+#include <fmt/format.h>
+#include <spawn.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <array>
+#include <cerrno>
+#include <cstdio>
+#include <memory>
+#include <system_error>
+
+#include "run/report/document.h"
+
+extern "C" char** environ;
+
+namespace report {
+namespace {
+
+struct FileCloser {
+  void operator()(std::FILE* file) const { std::fclose(file); }
+};
+using TemporaryFile = std::unique_ptr<std::FILE, FileCloser>;
+
+}  // namespace
+
+std::string GnuplotString(const std::string& text) {
+  // Backticks, quotes and @ all mean something to gnuplot; an octal escape means only itself.
+  std::string quoted = "\"";
+  for (const char c : ToAscii(text)) {
+    const bool is_plain = std::string_view("\"'`@\\#;").find(c) == std::string_view::npos;
+    quoted += is_plain ? std::string(1, c) : fmt::format("\\{:03o}", static_cast<int>(c));
+  }
+  return quoted + '"';
+}
+
+std::string RunGnuplot(const std::string& script) {
+  const TemporaryFile input(std::tmpfile());
+  const TemporaryFile output(std::tmpfile());
+  if (!input || !output || std::fputs(script.c_str(), input.get()) < 0 ||
+      std::fflush(input.get()) != 0 || lseek(fileno(input.get()), 0, SEEK_SET) != 0) {
+    throw std::system_error(errno, std::generic_category(),
+                            "no plot: cannot write a temporary file");
+  }
+  posix_spawn_file_actions_t actions;
+  posix_spawn_file_actions_init(&actions);
+  posix_spawn_file_actions_adddup2(&actions, fileno(input.get()), STDIN_FILENO);
+  posix_spawn_file_actions_adddup2(&actions, fileno(output.get()), STDOUT_FILENO);
+  std::string program = "gnuplot";
+  std::string no_user_settings = "--default-settings";
+  const std::array<char*, 3> argv = {program.data(), no_user_settings.data(), nullptr};
+  pid_t child = 0;
+  const int error = posix_spawnp(&child, argv[0], &actions, nullptr, argv.data(), environ);
+  posix_spawn_file_actions_destroy(&actions);
+  if (error != 0) {
+    throw std::system_error(error, std::generic_category(),
+                            "no plot: install gnuplot, which cannot be run");
+  }
+  int status = 0;
+  if (waitpid(child, &status, 0) != child || status != 0)
+    throw std::runtime_error("no plot: gnuplot failed");
+
+  std::string picture(lseek(fileno(output.get()), 0, SEEK_END), '\0');
+  if (pread(fileno(output.get()), picture.data(), picture.size(), 0) != std::ssize(picture)) {
+    throw std::runtime_error("no plot: cannot read what gnuplot wrote");
+  }
+  return picture;
+}
+
+}  // namespace report

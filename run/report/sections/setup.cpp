@@ -1,0 +1,174 @@
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <set>
+
+#include "run/base/shell_text.h"
+#include "run/report/sections/sections.h"
+
+namespace report {
+namespace {
+
+using Items = std::vector<std::string>;
+
+std::string CommaList(const Items& items) { return Join(items, ", "); }
+
+std::string Hardware(const record::Host& host) {
+  Items parts = {host.cpu_model.value_or("unknown model")};
+  if (!host.arch.empty()) parts.push_back(host.arch);
+  if (host.machine_cpus) parts.push_back(Counted(*host.machine_cpus, "CPU"));
+  if (host.topology) parts.push_back(*host.topology);
+  if (host.memory_bytes) {
+    parts.push_back(Fixed(static_cast<double>(*host.memory_bytes) / (1 << 30), 1) + " GiB");
+  }
+  if (host.virtual_machine) parts.push_back(fmt::format("virtual ({})", *host.virtual_machine));
+  return "hardware: " + CommaList(parts);
+}
+
+/// Moves what every row shares out of `rows` and returns it.
+Facts TakeShared(std::vector<Facts>& rows) {
+  Facts shared = rows.front();
+  std::erase_if(shared, [&](const auto& fact) {
+    return std::ranges::any_of(rows, [&](const Facts& row) {
+      return !row.contains(fact.first) || row.at(fact.first) != fact.second;
+    });
+  });
+  std::set<std::string> differing;
+  for (Facts& row : rows) {
+    for (const auto& [name, value] : shared) row.erase(name);
+    for (const auto& [name, value] : row) differing.insert(name);
+  }
+  for (Facts& row : rows) {
+    for (const std::string& name : differing) row.try_emplace(name, "none");
+  }
+  return shared;
+}
+
+std::string Spelled(const Facts& facts, const NameHider& hider) {
+  Items parts;
+  for (const auto& [name, value] : facts) {
+    if (!value.empty()) parts.push_back(name + ' ' + hider.Hide(value));
+  }
+  return Join(parts, "; ");
+}
+
+/// Names each family once, as in "kern.sched.{quantum=94488, slice=12}".
+std::string SpelledTunables(const Facts& tunables, const NameHider& hider) {
+  constexpr std::string_view kFamilyEnd = "sched";
+  std::map<std::string, Items> families;
+  for (const auto& [name, value] : tunables) {
+    const std::size_t found = name.find(kFamilyEnd);
+    const std::size_t end =
+        found == std::string::npos ? 0 : std::min(name.size(), found + kFamilyEnd.size() + 1);
+    families[name.substr(0, end)].push_back(name.substr(end) + '=' + hider.Hide(value));
+  }
+  Items parts;
+  for (const auto& [family, members] : families) {
+    const bool needs_braces = !family.empty() && members.size() > 1;
+    parts.push_back(family + (needs_braces ? '{' + CommaList(members) + '}' : CommaList(members)));
+  }
+  return CommaList(parts);
+}
+
+/// Adds one item for what `rows` share, and one to `differences` for each row that has more.
+void AddFacts(const std::vector<const Row*>& rows, Facts Setting::*member, const std::string& lead,
+              const NameHider& hider, Items& items, std::map<const Row*, Items>& differences) {
+  const auto spell = member == &Setting::tunables ? SpelledTunables : Spelled;
+  std::vector<Facts> facts;
+  facts.reserve(rows.size());
+  for (const Row* row : rows) facts.push_back(row->setting.*member);
+  const std::string shared = spell(TakeShared(facts), hider);
+  if (!shared.empty()) items.push_back(lead + ": " + shared);
+  for (std::size_t i = 0; i < rows.size(); ++i) {
+    if (!facts[i].empty()) differences[rows[i]].push_back(spell(facts[i], hider));
+  }
+}
+
+std::optional<std::string> MeasuredRange(const Study& study, Quantity quantity,
+                                         const auto& format) {
+  std::set<double> means;
+  for (const Group& group : study.groups) {
+    if (const auto mean = MeanOf(group.samples, quantity)) means.insert(*mean);
+  }
+  if (means.empty()) return std::nullopt;
+  const std::string low = format(*means.begin());
+  const std::string high = format(*means.rbegin());
+  return low == high ? low : low + " to " + high;
+}
+
+void AddWork(const Study& study, const GroupNames& names, const NameHider& hider, Items& items) {
+  Items work;
+  if (!study.workload.argv.empty()) work.push_back(hider.Hide(ShellCommand(study.workload.argv)));
+  if (!study.key.workload_id.empty()) work.push_back("id " + study.key.workload_id);
+  for (const Axis& axis : names.axes()) {
+    const std::string& value = axis.values.front();
+    const bool is_absent = value == "-" || value == "0" || value == "no";
+    if (!axis.varies && !is_absent && axis.name != "task") work.push_back(axis.name + ' ' + value);
+  }
+  if (const auto tasks = MeasuredRange(study, Quantity::kTaskLength, Milliseconds)) {
+    work.push_back("tasks of " + *tasks);
+  }
+  if (!work.empty()) items.push_back("work: " + CommaList(work));
+
+  std::map<std::size_t, double> slices;
+  for (const Group& group : study.groups) {
+    if (const auto slice = MeanOf(group.samples, Quantity::kSlice)) slices[group.row] = *slice;
+  }
+  Items by_row;
+  for (const auto& [row, slice] : slices) {
+    by_row.push_back(fmt::format("{} under {}", Milliseconds(slice), study.rows[row].name));
+  }
+  if (!by_row.empty()) items.push_back("slice: " + CommaList(by_row));
+}
+
+}  // namespace
+
+Document Setup(const Analysis& analysis, const Study& study, const GroupNames& names) {
+  Items items;
+  const std::optional<record::Host>& host = study.rows.front().host;
+  if (host && analysis.show_host)
+    items.push_back(fmt::format("host: {}, user {}", host->name, host->user));
+  if (host) items.push_back(Hardware(*host));
+
+  std::vector<const Row*> rows;
+  // Each scheduler has tunables of its own, which is no further difference.
+  std::map<std::string, std::vector<const Row*>> by_scheduler;
+  for (const Row& row : study.rows) {
+    rows.push_back(&row);
+    by_scheduler[row.setting.scheduler].push_back(&row);
+  }
+  std::map<const Row*, Items> differences;
+  AddFacts(rows, &Setting::system, "machine", analysis.names, items, differences);
+  if (host && std::ranges::none_of(rows, [](const Row* row) {
+        return row->setting.system.contains("debug options");
+      })) {
+    items.back() += "; no debug options found";
+  }
+  for (const auto& [scheduler, its_rows] : by_scheduler) {
+    const bool inferred = its_rows.front()->host && its_rows.front()->host->scheduler_inferred;
+    const std::size_t before = items.size();
+    const std::string lead = scheduler + (inferred ? " (named from the kernel's version)" : "");
+    AddFacts(its_rows, &Setting::tunables, lead, analysis.names, items, differences);
+    if (inferred && items.size() == before) items.push_back("scheduler: " + lead);
+  }
+  AddFacts(rows, &Setting::toolchain, "build", analysis.names, items, differences);
+  const auto load =
+      MeasuredRange(study, Quantity::kLoadAverage, [](double v) { return Fixed(v, 2); });
+  if (load) items.push_back("load average beforehand: " + *load);
+  AddWork(study, names, analysis.names, items);
+
+  Items differing;
+  for (const auto& [row, parts] : differences) {
+    differing.push_back(fmt::format("{}: {}", row->name, fmt::join(parts, "; ")));
+  }
+  Items commands = study.commands;
+  for (std::string& command : commands) command = analysis.names.Hide(command);
+  Document document;
+  if (!differing.empty()) document.emplace_back(List{"What differs between the rows", differing});
+  if (!items.empty()) document.emplace_back(List{"Set-up", items});
+  if (!study.commands.empty()) document.emplace_back(Commands{"To repeat this work", commands});
+  return document;
+}
+
+}  // namespace report

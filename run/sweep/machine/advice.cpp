@@ -1,0 +1,74 @@
+#include "run/sweep/machine/advice.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <set>
+
+#include "run/base/shell_text.h"
+
+namespace sweep {
+
+std::vector<std::string> SchedulersByBoot(const std::vector<record::Run>& runs,
+                                          const std::string& workload_id,
+                                          const record::Host& host) {
+  std::vector<std::string> schedulers;
+  std::set<std::optional<std::string>> boots;
+  for (const record::Run& run : runs) {
+    if (run.status == record::Status::kOk && run.workload.id == workload_id && run.host &&
+        run.host->name == host.name && boots.insert(run.host->boot_id).second) {
+      schedulers.push_back(run.scheduler);
+    }
+  }
+  return schedulers;
+}
+
+std::optional<std::string> NextScheduler(const std::vector<std::string>& by_boot,
+                                         const std::vector<std::string>& choices) {
+  if (choices.size() != 2 || by_boot.empty()) return std::nullopt;
+  const auto lead =
+      std::ranges::count(by_boot, choices[0]) - std::ranges::count(by_boot, choices[1]);
+  return lead == 0 ? by_boot.back() : choices[lead > 0 ? 1 : 0];
+}
+
+std::optional<std::string> UnchangedSchedulerWarning(const std::vector<record::Run>& earlier,
+                                                     const std::string& workload_id,
+                                                     const Machine& machine) {
+  if (std::ranges::any_of(earlier, [&](const record::Run& run) {
+        return run.host && run.host->boot_id == machine.host.boot_id;
+      })) {
+    return std::nullopt;
+  }
+  const auto by_boot = SchedulersByBoot(earlier, workload_id, machine.host);
+  const auto advised = NextScheduler(by_boot, machine.kernel.BootSchedulers());
+  const std::string& running = machine.scheduler.name;
+  if (!advised || *advised == running || by_boot.back() != running) return std::nullopt;
+  return fmt::format(
+      "the machine was rebooted, but the scheduler is still {}. Going on adds a boot of {}. For "
+      "{}, "
+      "press Ctrl-C and:\n{}",
+      running, running, *advised, machine.kernel.StepsToBoot(*advised));
+}
+
+std::string NextSteps(const std::vector<record::Run>& runs, const std::string& workload_id,
+                      const Machine& machine, const std::filesystem::path& out) {
+  std::string text = fmt::format("Next: paste the report into your mail, and attach {}\n",
+                                 base::ShellCommand({out / "runs.jsonl"}));
+  const auto by_boot = SchedulersByBoot(runs, workload_id, machine.host);
+  const auto next = NextScheduler(by_boot, machine.kernel.BootSchedulers());
+  if (!next) {
+    return text +
+           "To compare another scheduler or kernel, switch to it and run the same\n"
+           "command. For more runs of this one, add --again.\n";
+  }
+  if (*next == machine.scheduler.name) {
+    return text + fmt::format(
+                      "A boot can be lucky. For a firmer result, reboot into {} once more and\n"
+                      "run the same command: the order A B B A cancels a steady drift.\n",
+                      *next);
+  }
+  return text + fmt::format("To compare with {}:\n{}  4. Run the same command, in this folder.\n",
+                            *next, machine.kernel.StepsToBoot(*next));
+}
+
+}  // namespace sweep

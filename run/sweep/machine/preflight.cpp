@@ -1,0 +1,93 @@
+#include "run/sweep/machine/preflight.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <thread>
+
+namespace sweep {
+namespace {
+
+std::optional<double> BusyShare(const Machine& machine) {
+  const auto before = machine.kernel.Ticks(machine.cpus);
+  std::this_thread::sleep_for(std::chrono::milliseconds(200));
+  const auto after = machine.kernel.Ticks(machine.cpus);
+  if (!before || !after) return std::nullopt;
+  const record::Seconds busy = after->busy - before->busy;
+  const record::Seconds all = busy + after->idle - before->idle;
+  // A tick or two in so short a look means nothing, but a third of one CPU does, even among 256.
+  if (busy < record::Seconds(0.06)) return std::nullopt;
+  return busy / all;
+}
+
+}  // namespace
+
+std::optional<std::string> WhyUnavailable(const Variant& variant, const host::Kernel& kernel) {
+  if (auto reason = kernel.WhyUnsupported(variant.scheduling)) return reason;
+  try {
+    for (const SysctlSetting& setting : variant.sysctls) kernel.SettableSysctl(setting.name);
+  } catch (const std::runtime_error& error) {
+    return error.what();
+  }
+  return process::TryInChild({variant.scheduling});
+}
+
+std::vector<Variant> DefaultVariants(const host::Kernel& kernel) {
+  std::vector<Variant> variants = {ParseVariant("default")};
+  for (const std::string& text : kernel.ContrastingVariants()) {
+    if (WhyUnavailable(ParseVariant(text), kernel)) continue;
+    variants.push_back(ParseVariant(text));
+    break;
+  }
+  return variants;
+}
+
+void CheckSettings(const Options& options, const host::Kernel& kernel, const Work& work,
+                   SysctlJournal* journal) {
+  for (const Variant& variant : options.variants) {
+    try {
+      if (const auto reason = WhyUnavailable(variant, kernel)) throw std::runtime_error(*reason);
+      work.Admit(variant);
+      if (journal == nullptr) continue;
+      journal->Apply(variant.sysctls);
+      journal->Restore();
+    } catch (const std::runtime_error& error) {
+      throw std::runtime_error(
+          fmt::format("cannot run variant {}: {}", variant.text, error.what()));
+    }
+  }
+  if (options.load_nice == 0) return;
+  if (const auto fault = process::TryInChild({{.nice = options.load_nice}})) {
+    throw std::runtime_error("--load-nice: " + *fault);
+  }
+}
+
+std::vector<std::string> Doubts(const Machine& machine, const record::Build& build) {
+  std::vector<std::string> doubts;
+  if (const auto share = BusyShare(machine)) {
+    doubts.push_back(fmt::format(
+        "the machine is busy: other processes are using {:.1f}% of the CPUs; end them if you can",
+        100 * *share));
+  }
+  if (!machine.host.debug_options.empty()) {
+    doubts.push_back(fmt::format(
+        "this is a debug kernel or system ({}); figures to cite need one without (GENERIC-NODEBUG "
+        "on FreeBSD)",
+        fmt::join(machine.host.debug_options, ", ")));
+  }
+  if (!build.optimised) {
+    doubts.emplace_back("this is a debug build; configure with -DCMAKE_BUILD_TYPE=Release");
+  }
+  if (const auto& scaling = machine.host.frequency_scaling; scaling && *scaling != "performance") {
+    doubts.push_back(fmt::format(
+        "CPU frequency scaling is on ({}), which adds noise; fix the clock if you can", *scaling));
+  }
+  constexpr std::int64_t kLittleMemory = std::int64_t{256} << 20;
+  if (const auto bytes = machine.kernel.AvailableMemoryBytes(); bytes && *bytes < kLittleMemory) {
+    doubts.push_back(fmt::format("only {} MiB of memory are available", *bytes >> 20));
+  }
+  return doubts;
+}
+
+}  // namespace sweep

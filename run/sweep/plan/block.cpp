@@ -1,0 +1,86 @@
+#include "run/sweep/plan/block.h"
+
+#include <algorithm>
+#include <random>
+
+#include "run/record/identity.h"
+#include "run/stats/shuffle.h"
+#include "run/stats/until_clear.h"
+
+namespace sweep {
+
+Block::Block(const Plan& plan, const std::optional<std::string>& boot_id,
+             const std::vector<record::Run>& earlier, bool again)
+    : plan_(plan), sweep_(plan.sweep), progress_(plan.configurations.size()) {
+  const auto latest = std::find_if(earlier.rbegin(), earlier.rend(), [&](const record::Run& run) {
+    return run.sweep && run.sweep->plan == plan.sweep.plan && run.host &&
+           run.host->boot_id == boot_id &&
+           run.scheduler == plan.configurations.front().planned.scheduler;
+  });
+  const bool resume = latest != earlier.rend() && !again;
+  sweep_.id = resume ? latest->sweep->id : record::NewId();
+  sweep_.seed = resume ? latest->sweep->seed : std::random_device()();
+  for (const record::Run& run : earlier) Note(run);
+}
+
+record::Sweep Block::SweepOf(int round) const {
+  record::Sweep sweep = sweep_;
+  sweep.round = round;
+  return sweep;
+}
+
+int Block::MostRounds() const {
+  return sweep_.rule == record::StoppingRule::kFixed ? plan_.repeats : stats::kMostRunsUntilClear;
+}
+
+std::vector<bool> Block::StillNeeded(int round) const {
+  const bool before_any_look = round < static_cast<int>(stats::kLooks.front().runs);
+  std::vector<bool> needed(progress_.size(),
+                           sweep_.rule == record::StoppingRule::kFixed || before_any_look);
+  for (const auto& [of, over] : plan_.comparisons) {
+    if (stats::IsSettled(progress_[of].values, progress_[over].values, sweep_.comparisons))
+      continue;
+    needed[of] = needed[over] = true;
+  }
+  return needed;
+}
+
+std::vector<std::size_t> Block::Due(int round) const {
+  const std::vector<bool> needed = StillNeeded(round);
+  auto order = stats::ShuffledOrder(progress_.size(), (std::uint64_t{sweep_.seed} << 32) + round);
+  std::erase_if(order,
+                [&](std::size_t i) { return !needed[i] || progress_[i].rounds.contains(round); });
+  return order;
+}
+
+std::vector<std::size_t> Block::DueFrom(int round) const {
+  const auto is_look = [&](int rounds_done) {
+    return sweep_.rule == record::StoppingRule::kUntilClear &&
+           std::ranges::count(stats::kLooks, static_cast<std::size_t>(rounds_done),
+                              &stats::Look::runs) > 0;
+  };
+  std::vector<std::size_t> all;
+  while (round < MostRounds()) {
+    const std::vector<std::size_t> due = Due(round++);
+    all.insert(all.end(), due.begin(), due.end());
+    if (is_look(round) && !all.empty()) break;
+  }
+  return all;
+}
+
+void Block::Note(const record::Run& run) {
+  if (run.status != record::Status::kOk || !run.sweep || run.sweep->id != sweep_.id) return;
+  for (std::size_t i = 0; i < progress_.size(); ++i) {
+    if (IsOf(run, plan_.configurations[i]) && progress_[i].rounds.insert(run.sweep->round).second) {
+      progress_[i].values.push_back(run.metric ? run.metric->value : run.wall.value().count());
+    }
+  }
+}
+
+std::size_t Block::GoodRuns() const {
+  std::size_t count = 0;
+  for (const Progress& progress : progress_) count += progress.values.size();
+  return count;
+}
+
+}  // namespace sweep

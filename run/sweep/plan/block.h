@@ -1,0 +1,47 @@
+// A block is the runs of one plan in one boot under one scheduler. It knows what is left to do.
+#pragma once
+
+#include <optional>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "run/sweep/plan/plan.h"
+
+namespace sweep {
+
+class Block {
+ public:
+  /// Goes on with the latest such block among `earlier`, unless there is none or `again` is set.
+  Block(const Plan& plan, const std::optional<std::string>& boot_id,
+        const std::vector<record::Run>& earlier, bool again);
+
+  /// What a record of this round says about its sweep.
+  record::Sweep SweepOf(int round) const;
+
+  int MostRounds() const;
+
+  /// The configurations that lack a good run in this round and still need one, shuffled.
+  std::vector<std::size_t> Due(int round) const;
+
+  /// The same for every round from `round` up to the next point at which the sweep may end.
+  std::vector<std::size_t> DueFrom(int round) const;
+
+  void Note(const record::Run& run);
+
+  std::size_t GoodRuns() const;
+
+ private:
+  struct Progress {
+    std::set<int> rounds;
+    std::vector<double> values;  ///< What its verdicts rest on, in run order.
+  };
+
+  std::vector<bool> StillNeeded(int round) const;
+
+  const Plan& plan_;
+  record::Sweep sweep_;
+  std::vector<Progress> progress_;
+};
+
+}  // namespace sweep

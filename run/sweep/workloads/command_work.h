@@ -1,0 +1,39 @@
+#pragma once
+
+#include "run/sweep/machine/machine.h"
+#include "run/sweep/options.h"
+#include "run/sweep/workloads/metric.h"
+#include "run/sweep/workloads/work.h"
+
+namespace sweep {
+
+/// Any command, with {n} in its arguments replaced, and no shell in between.
+class CommandWork final : public Work {
+ public:
+  CommandWork(const Options& options, const Machine& machine);
+
+  std::vector<record::Run> Blanks(const record::Run& base) const override;
+  void Admit(const Variant& variant) const override;
+  std::optional<record::Seconds> Estimate(const record::Run& /*planned*/) const override {
+    return std::nullopt;
+  }
+  process::Job JobFor(const Configuration& configuration) const override;
+  Attempt Execute(const Configuration& configuration) const override;
+  std::string RepeatCommand(const std::vector<std::string>& common_flags) const override;
+
+ private:
+  record::Workload Identity() const;
+  std::optional<Attempt> FailureToPrepare(const record::Run& planned) const;
+  Attempt Measure(const Configuration& configuration) const;
+
+  const Options& options_;
+  const CommandOptions& own_;
+  std::filesystem::path folder_;
+  std::vector<std::optional<int>> counts_;
+  std::optional<MetricReader> metric_;
+};
+
+/// Whether {n} occurs in the command.
+bool TakesCount(const CommandOptions& command);
+
+}  // namespace sweep

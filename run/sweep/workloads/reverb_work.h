@@ -1,0 +1,47 @@
+#pragma once
+
+#include "run/sweep/machine/machine.h"
+#include "run/sweep/options.h"
+#include "run/sweep/results_folder.h"
+#include "run/sweep/workloads/launcher.h"
+#include "run/sweep/workloads/sizing.h"
+#include "run/sweep/workloads/work.h"
+
+namespace sweep {
+
+/// reverbmp under mpirun.
+class ReverbWork final : public Work {
+ public:
+  /// Checks the input, the memory and the launcher, and sizes the work. A new calibration is
+  /// saved in `results` unless that is null.
+  ReverbWork(const Options& options, const Machine& machine, const ResultsFolder* results);
+
+  std::vector<record::Run> Blanks(const record::Run& base) const override;
+  void Admit(const Variant& /*variant*/) const override {}
+  std::optional<record::Seconds> Estimate(const record::Run& planned) const override;
+  process::Job JobFor(const Configuration& configuration) const override;
+  Attempt Execute(const Configuration& configuration) const override;
+  std::string RepeatCommand(const std::vector<std::string>& common_flags) const override;
+
+ private:
+  void CheckMemory() const;
+  void CheckSlots();
+  void Size(const ResultsFolder* results);
+  std::vector<std::string> KeyFlags() const;
+
+  const Options& options_;
+  const ReverbOptions& own_;
+  const Machine& machine_;
+  std::vector<int> counts_;
+  reverb::Input input_;
+  std::string program_;
+  Launcher launcher_;
+  std::optional<int> slots_;
+  Calibration speed_;
+  std::vector<std::int64_t> task_sizes_;
+};
+
+/// Why a record from inside the ranks is not of the run that was asked for.
+std::optional<std::string> WhyNotAsAsked(const Configuration& asked, const record::Run& got);
+
+}  // namespace sweep

@@ -1,0 +1,37 @@
+#include "run/sweep/workloads/work.h"
+
+#include <algorithm>
+
+namespace sweep {
+
+process::Job BasicJob(const Configuration& configuration, std::vector<std::string> argv) {
+  return {.argv = std::move(argv),
+          .scheduling = configuration.variant.scheduling,
+          .load = configuration.planned.load,
+          .load_nice = configuration.planned.load_nice};
+}
+
+void NoteJob(const process::Job& job, const process::JobResult& result, record::Run& run) {
+  constexpr std::size_t kTailBytes = 2000;
+  const process::JobUsage& usage = result.usage;
+  run.command = job.argv;
+  if (const auto fault =
+          process::WhyFailed(result, std::filesystem::path(job.argv[0]).filename())) {
+    Reject(run,
+           usage.ending == process::Ending::kTimedOut ? record::Status::kTimeout
+                                                      : record::Status::kFailed,
+           *fault);
+    run.stderr_tail =
+        result.err.substr(result.err.size() - std::min(result.err.size(), kTailBytes));
+    return;
+  }
+  if (usage.was_stopped) Reject(run, record::Status::kInvalid, "the job was stopped for a time");
+}
+
+void Reject(record::Run& run, record::Status status, std::string reason) {
+  if (run.status != record::Status::kOk) return;
+  run.status = status;
+  run.reason = std::move(reason);
+}
+
+}  // namespace sweep
