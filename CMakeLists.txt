@@ -88,21 +88,30 @@ if(MPI_FOUND)
   find_package(Threads REQUIRED)
   find_package(PkgConfig REQUIRED)
   pkg_check_modules(hwloc REQUIRED IMPORTED_TARGET hwloc)
+  pkg_check_modules(pcre2 REQUIRED IMPORTED_TARGET libpcre2-8)
 
   reverb_library(reverb reverb_base Eigen3::Eigen)
   include(reverb/calculation.cmake)
 
   reverb_library(run/host reverb_record PkgConfig::hwloc Threads::Threads)
-  reverb_library(run/process reverb_host)
+  reverb_library(run/measure reverb_host reverb_stats)
+  reverb_library(run/process reverb_measure)
 
-  reverb_library(worker reverb_reverb reverb_host MPI::MPI_C ${CMAKE_DL_LIBS})
+  reverb_library(worker reverb_reverb reverb_measure MPI::MPI_C ${CMAKE_DL_LIBS})
   target_compile_definitions(reverb_worker PUBLIC OMPI_SKIP_MPICXX)
-  reverb_library(boss reverb_worker)
+  reverb_library(boss reverb_worker reverb_report)
   reverb_program(reverbmp boss)
 
-  reverb_library(run/sweep reverb_reverb reverb_process reverb_report)
+  reverb_library(run/sweep reverb_reverb reverb_process reverb_report PkgConfig::pcre2)
   reverb_program(reverb-sweep run/sweep)
 endif()
+
+# Nothing in these is timed, and the optimiser would double the wait for a first build.
+foreach(untimed report collect sweep process)
+  if(TARGET reverb_${untimed})
+    target_compile_options(reverb_${untimed} PRIVATE -O0)
+  endif()
+endforeach()
 
 include(run/record/build_facts.cmake)
 include(run/package.cmake)

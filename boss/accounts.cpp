@@ -101,16 +101,11 @@ std::optional<double> Skew(const std::vector<record::Rank>& ranks) {
 
 }  // namespace
 
-std::vector<record::Rank> CompetingRanks(const record::Run& run) {
-  const bool boss_competes = run.n == 1 || record::ContentionOf(run).value().boss_spins;
-  return {run.ranks.begin() + (boss_competes ? 0 : 1), run.ranks.end()};
-}
-
 void AddAccounts(const Measurements& measured, record::Run& run) {
   const host::Scheduling& scheduling = measured.reports[worker::kBoss].scheduling;
   run.variant = host::Describe(host::AsRequested(scheduling));
   run.slice = scheduling.slice;
-  worker::WaitHistogram reply_waits;
+  measure::WaitHistogram reply_waits;
   Seconds total_cpu{};
   for (std::size_t rank = 0; rank < measured.reports.size(); ++rank) {
     total_cpu += run.ranks.emplace_back(AccountForRank(measured, rank)).cpu;

@@ -21,7 +21,4 @@ struct Measurements {
 /// `run` must already hold n, cpus, the quota and how the boss waits.
 void AddAccounts(const Measurements& measured, record::Run& run);
 
-/// The ranks that want a whole CPU throughout: all but a boss that sleeps or yields.
-std::vector<record::Rank> CompetingRanks(const record::Run& run);
-
 }  // namespace boss

@@ -15,7 +15,7 @@ using record::Wait;
 
 class Dispatcher {
  public:
-  Dispatcher(worker::Meter& meter, std::uint64_t tasks, Wait wait)
+  Dispatcher(measure::Meter& meter, std::uint64_t tasks, Wait wait)
       : meter_(meter), tasks_(tasks), wait_(wait) {}
 
   void Dynamic() {
@@ -68,7 +68,7 @@ class Dispatcher {
     return done.rank;
   }
 
-  worker::Meter& meter_;
+  measure::Meter& meter_;
   const std::uint64_t tasks_;
   const Wait wait_;
   NapPlanner naps_{worker::RankCount()};
@@ -93,6 +93,8 @@ void DispatchAll(worker::Participant& own, Dispatch dispatch, Wait wait) {
       return dispatcher.Static();
     case Dispatch::kRounds:
       return dispatcher.Rounds();
+    case Dispatch::kLockstep:
+      throw std::logic_error("lock-step is not built yet");
   }
 }
 

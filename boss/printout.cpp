@@ -103,8 +103,7 @@ std::string BudgetTable(const record::Run& run) {
   add_row("other", budget.other, "other processes, and time stolen by a host");
   return table + fmt::format("Ideal seconds: {:.6f}\nWall / ideal: {:.3f}\n{}\n",
                              run.ideal.value().count(), wall / *run.ideal,
-                             record::LossSentence(budget, wall, record::ContentionOf(run).value(),
-                                                  run.dispatch.value()));
+                             record::LossSentence(run));
 }
 
 std::string Fairness(const record::Run& run) {

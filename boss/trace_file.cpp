@@ -7,7 +7,7 @@
 namespace boss {
 namespace {
 
-using worker::TraceEvent;
+using measure::TraceEvent;
 
 double Microseconds(std::chrono::duration<double, std::micro> time) { return time.count(); }
 

@@ -6,13 +6,13 @@ set -eu
 debian_packages() {
   case $1 in
   collect) echo g++ make cmake libcli11-dev nlohmann-json3-dev libfmt-dev libboost-dev ;;
-  sweep) echo pkg-config libopenmpi-dev openmpi-bin libhwloc-dev libeigen3-dev ;;
+  sweep) echo pkg-config libopenmpi-dev openmpi-bin libhwloc-dev libeigen3-dev libpcre2-dev ;;
   tests) echo libgtest-dev libgmock-dev librapidcheck-dev gnuplot-nox ministat procps ;;
   experiments) echo sysbench mariadb-server ffmpeg ;;
   bench) echo libbenchmark-dev clang hyperfine ministat jq time ;;
   fuzz) echo clang libclang-rt-dev ;;
   ci)
-    echo clang-19 libc++-19-dev libc++abi-19-dev clang-format shellcheck mandoc dpkg-dev file git jq
+    echo clang-19 libc++-19-dev libc++abi-19-dev libclang-rt-19-dev clang-format shellcheck mandoc dpkg-dev file git jq
     ;;
   qemu) echo qemu-system-x86 busybox-static cpio jq sysbench libtirpc3 libwrap0 netbase ;;
   *) return 1 ;;
@@ -25,7 +25,7 @@ freebsd_packages() {
   sweep)
     # The two Eigen packages conflict, and either will do.
     is_installed eigen5 || printf 'eigen '
-    echo pkgconf openmpi hwloc2
+    echo pkgconf openmpi hwloc2 pcre2
     ;;
   tests) echo googletest gnuplot gmake ;;
   bench) echo benchmark hyperfine jq ;;

@@ -6,8 +6,8 @@
 #include <vector>
 
 #include "reverb/tables.h"
+#include "run/measure/meter.h"
 #include "worker/messages.h"
-#include "worker/meter.h"
 
 namespace worker {
 

@@ -12,13 +12,13 @@
 
 #include "reverb/input.h"
 #include "run/host/cpu_set.h"
+#include "run/measure/clock.h"
 
 namespace worker {
 
 inline constexpr int kBoss = 0;
 
-/// Shared by all processes of a machine, so one rank can use another's readings.
-using Clock = std::chrono::steady_clock;
+using namespace measure;
 
 /// Broadcast once, after the boss has read the input.
 struct Brief {
@@ -44,12 +44,6 @@ struct Order {
 /// A worker's answer to an Order. The sums stay with the worker until the clocks stop.
 struct Done {
   int rank = 0;
-};
-
-/// When the boss's wall clock started and stopped.
-struct TimedSpan {
-  Clock::time_point start;
-  Clock::time_point stop;
 };
 
 template <class T>

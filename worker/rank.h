@@ -6,9 +6,9 @@
 #include <vector>
 
 #include "run/host/scheduling.h"
+#include "run/measure/meter.h"
 #include "worker/calculator.h"
 #include "worker/messages.h"
-#include "worker/meter.h"
 
 namespace worker {
 

@@ -81,6 +81,7 @@ Result Read(std::string_view text, const Options& options) {
   result.timings.reserve(state.records.size());
   for (; !state.records.empty(); state.records.pop_front()) {
     FoundRun& record = state.records.front();
+    record::FillUnstated(record.run);
     result.timings.push_back({std::move(record.run), record.line});
   }
   std::stable_sort(result.remarks.begin(), result.remarks.end(),

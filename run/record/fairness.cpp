@@ -14,6 +14,15 @@ double UsableCpus(const Contention& contention) {
   return std::min<double>(contention.cpus, contention.quota.value_or(contention.cpus));
 }
 
+/// A boss that is alone does the tasks itself.
+int Computing(const Contention& contention) {
+  return std::max(1, contention.ranks - (contention.has_boss ? 1 : 0)) + contention.more_threads;
+}
+
+int Competing(const Contention& contention) {
+  return Computing(contention) + (contention.boss_spins && contention.ranks > 1 ? 1 : 0);
+}
+
 std::string_view WaitingCause(const Budget& budget, Seconds wall, Dispatch dispatch) {
   if (dispatch == Dispatch::kRounds) return "workers waiting for their round to end";
   // Waiting can be laid to an absent boss only if the boss was absent for long enough.
@@ -26,28 +35,39 @@ std::string_view WaitingCause(const Budget& budget, Seconds wall, Dispatch dispa
 
 std::optional<Contention> ContentionOf(const Run& run) {
   if (!run.n || !run.cpus || *run.n < 1 || *run.cpus < 1) return std::nullopt;
+  const bool has_boss = run.has_boss.value_or(true);
+  const int workers = *run.n - (has_boss ? 1 : 0);
   return Contention{.ranks = *run.n,
                     .cpus = *run.cpus,
                     .quota = run.cpu_quota,
-                    .boss_spins = run.wait.value_or(Wait::kSpin) == Wait::kSpin &&
-                                  !run.mpi_yields.value_or(false)};
+                    .boss_spins = has_boss && run.wait.value_or(Wait::kSpin) == Wait::kSpin &&
+                                  !run.mpi_yields.value_or(false),
+                    .has_boss = has_boss,
+                    .more_threads = std::max(workers, run.threads.value_or(0)) - workers};
 }
 
 Seconds IdealWall(Seconds useful, const Contention& contention) {
-  const double cpus = UsableCpus(contention);
-  const double ranks = contention.ranks;
-  if (contention.ranks == 1) return useful / std::min(1.0, cpus);
-  if (!contention.boss_spins) return useful / std::min(ranks - 1, cpus);
-  return useful * std::max(ranks, cpus) / (cpus * (ranks - 1));
+  const double computing = Computing(contention);
+  return useful / (computing * std::min(1.0, UsableCpus(contention) / Competing(contention)));
+}
+
+std::vector<Rank> CompetingRanks(const Run& run) {
+  const Contention contention = ContentionOf(run).value();
+  std::vector<Rank> ranks = run.ranks;
+  if (contention.has_boss && !contention.boss_spins && ranks.size() > 1) {
+    ranks.erase(std::ranges::min_element(ranks, {}, &Rank::useful));
+  }
+  return ranks;
 }
 
 Loss LargestLoss(const Budget& budget, Seconds wall, const Contention& contention) {
-  const double claimed_cpus = std::min<double>(contention.ranks, UsableCpus(contention));
+  const double claimed_cpus =
+      std::min<double>(contention.ranks + contention.more_threads, UsableCpus(contention));
   const Seconds spare = wall * (contention.cpus - claimed_cpus);
   // A yielding boss on a CPU that no worker needs takes nothing from the tasks.
   const double boss_cpus = contention.boss_spins && contention.ranks > 1
-                               ? claimed_cpus / contention.ranks
-                               : std::max(0.0, claimed_cpus - std::max(1, contention.ranks - 1));
+                               ? claimed_cpus / Competing(contention)
+                               : std::max(0.0, claimed_cpus - Computing(contention));
   const Seconds idle = budget.idle.value_or(spare);
   // Other processes cost nothing while they fit on the spare CPUs.
   const Seconds other = budget.other.value_or(Seconds(0)) - std::max(Seconds(0), spare - idle);
@@ -60,8 +80,11 @@ Loss LargestLoss(const Budget& budget, Seconds wall, const Contention& contentio
       [](const Loss& a, const Loss& b) { return a.share < b.share; });
 }
 
-std::string LossSentence(const Budget& budget, Seconds wall, const Contention& contention,
-                         Dispatch dispatch) {
+std::string LossSentence(const Run& run) {
+  const Budget& budget = run.budget.value();
+  const Seconds wall = run.wall.value();
+  const Contention contention = ContentionOf(run).value();
+  const Dispatch dispatch = run.dispatch.value_or(Dispatch::kDynamic);
   const Loss loss = LargestLoss(budget, wall, contention);
   if (loss.share < kSmallestLossNamed) {
     return fmt::format("No avoidable loss reached {:.0f}% of the CPU.", 100 * kSmallestLossNamed);

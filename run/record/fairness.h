@@ -3,6 +3,7 @@
 
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "run/record/record.h"
 
@@ -16,6 +17,8 @@ struct Contention {
   int cpus = 1;
   std::optional<double> quota;  ///< In CPUs.
   bool boss_spins = true;
+  bool has_boss = true;
+  int more_threads = 0;  ///< That compute, beyond one for each worker.
 };
 
 /// Empty unless the run states its n and cpus. A boss counts as spinning unless the run says not.
@@ -23,6 +26,9 @@ std::optional<Contention> ContentionOf(const Run& run);
 
 /// The wall time for `useful` CPU seconds of tasks under equal shares, in slices that cost nothing.
 Seconds IdealWall(Seconds useful, const Contention& contention);
+
+/// The ranks that want a whole CPU throughout: all but a boss that sleeps or yields.
+std::vector<Rank> CompetingRanks(const Run& run);
 
 enum class LossCause { kWaiting, kTail, kBoss, kIdle, kOther };
 
@@ -34,8 +40,7 @@ struct Loss {
 /// Leaves out a spinning boss's equal share, and CPUs that the job had no ranks or quota for.
 Loss LargestLoss(const Budget& budget, Seconds wall, const Contention& contention);
 
-/// The largest loss in plain words.
-std::string LossSentence(const Budget& budget, Seconds wall, const Contention& contention,
-                         Dispatch dispatch);
+/// The largest loss in plain words. The run must have a budget, a wall time and a Contention.
+std::string LossSentence(const Run& run);
 
 }  // namespace record

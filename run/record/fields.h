@@ -64,6 +64,32 @@ void VisitFields(Is<Rank> auto& rank, auto&& field) {
   field("cpu_share", rank.cpu_share);
 }
 
+void VisitFields(Is<Wakeup> auto& wakeup, auto&& field) {
+  field("median_s", wakeup.median);
+  field("p99_s", wakeup.p99);
+  field("longest_s", wakeup.longest);
+  field("samples", wakeup.samples);
+}
+
+void VisitFields(Is<Process> auto& process, auto&& field) {
+  field("pid", process.pid);
+  field("name", process.name);
+  field("count", process.count);
+  field("cpu_s", process.cpu);
+  field("voluntary_switches", process.voluntary_switches);
+  field("involuntary_switches", process.involuntary_switches);
+  field("migrations", process.migrations);
+  field("run_queue_wait_s", process.run_queue_wait);
+  field("max_rss_bytes", process.max_rss_bytes);
+  field("last_cpu", process.last_cpu);
+}
+
+void VisitFields(Is<SharedCpu> auto& shared, auto&& field) {
+  field("median_s", shared.median);
+  field("longest_s", shared.longest);
+  field("pair", shared.pair);
+}
+
 void VisitFields(Is<Host> auto& host, auto&& field) {
   field("os", host.os);
   field("release", host.release);
@@ -85,6 +111,9 @@ void VisitFields(Is<Host> auto& host, auto&& field) {
   field("frequency_scaling", host.frequency_scaling);
   field("load_average", host.load_average);
   field("autogroup", host.autogroup);
+  field("cpu_kinds", host.cpu_kinds);
+  field("unread_tunables", host.unread_tunables);
+  field("steal_accounted", host.steal_accounted);
 }
 
 void VisitFields(Is<Build> auto& build, auto&& field) {
@@ -106,6 +135,8 @@ void VisitFields(Is<Sweep> auto& sweep, auto&& field) {
   field("comparisons", sweep.comparisons);
   field("repeat", sweep.repeat);
   field("mpirun_args", sweep.mpirun_args);
+  field("mpi_environment", sweep.mpi_environment);
+  field("shared_memory", sweep.shared_memory);
 }
 
 void VisitFields(Is<Run> auto& run, auto&& field) {
@@ -149,6 +180,20 @@ void VisitFields(Is<Run> auto& run, auto&& field) {
   field("idle_share", run.idle_share);
   field("other_share", run.other_share);
   field("server_cpu_s", run.server_cpu);
+  field("kind", run.kind);
+  field("cpu_of", run.cpu_of);
+  field("has_boss", run.has_boss);
+  field("steps", run.steps);
+  field("threads", run.threads);
+  field("probes", run.probes);
+  field("variant_command", run.variant_command);
+  field("metrics", run.metrics);
+  field("migrations", run.migrations);
+  field("run_queue_wait_s", run.run_queue_wait);
+  field("wakeup", run.wakeup);
+  field("idle_while_waiting_s", run.idle_while_waiting);
+  field("shared_cpu", run.shared_cpu);
+  field("processes", run.processes);
   field("host", run.host);
   field("build", run.build);
   field("sweep", run.sweep);

@@ -19,7 +19,13 @@ using Words = std::array<std::string_view, kCount>;
 template <>
 inline constexpr Words<4> kNames<Status> = {"ok", "failed", "timeout", "invalid"};
 template <>
-inline constexpr Words<3> kNames<Dispatch> = {"dynamic", "static", "rounds"};
+inline constexpr Words<3> kNames<Kind> = {"command", "reverbmp", "mpi"};
+template <>
+inline constexpr Words<2> kNames<CpuOf> = {"all", "boss"};
+template <>
+inline constexpr Words<3> kNames<Probe> = {"watch", "latency", "trace"};
+template <>
+inline constexpr Words<4> kNames<Dispatch> = {"dynamic", "static", "rounds", "lockstep"};
 template <>
 inline constexpr Words<3> kNames<Wait> = {"spin", "yield", "sleep"};
 template <>

@@ -10,6 +10,7 @@
 #include <limits>
 #include <nlohmann/json.hpp>
 
+#include "run/base/number.h"
 #include "run/base/text.h"
 #include "run/record/fields.h"
 #include "run/record/names.h"
@@ -120,6 +121,7 @@ Run Decode(nlohmann::json json, Detail detail) {
   if (run.n.value_or(1) < 1 || run.cpus.value_or(1) < 1 || run.cpu_quota.value_or(1) <= 0) {
     throw FormatError("'n', 'cpus' and 'cpu_quota' must be above zero; correct or remove the line");
   }
+  FillUnstated(run);
   return run;
 }
 
@@ -167,6 +169,28 @@ std::string NearKey(std::string_view json, std::size_t position) {
   return fmt::format(" near '{}'", json.substr(start, std::min(end - start, kLongestKey)));
 }
 
+/// Straight from the text, which is many times faster than parsing the ranks.
+template <class T>
+void SumIfUnstated(std::string_view ranks, std::string_view key, std::optional<T>& sum) {
+  if (sum) return;
+  for (std::size_t at = 0; (at = ranks.find(key, at)) != ranks.npos;) {
+    at += key.size();
+    const std::string_view value = ranks.substr(at, ranks.find_first_of(",}", at) - at);
+    const auto number = base::ParseNumber<double>(base::Trim(value));
+    if (!number || *number < 0 || *number > 1e12) return sum.reset();
+    sum = sum.value_or(T{}) + static_cast<T>(*number);
+  }
+}
+
+/// Release 0.1.0 gave these for each rank only.
+Run WithSumsOverRanks(Run run, std::string_view ranks) {
+  SumIfUnstated(ranks, R"("voluntary_switches":)", run.voluntary_switches);
+  SumIfUnstated(ranks, R"("involuntary_switches":)", run.involuntary_switches);
+  SumIfUnstated(ranks, R"("migrations":)", run.migrations);
+  SumIfUnstated(ranks, R"("run_queue_wait_s":)", run.run_queue_wait);
+  return run;
+}
+
 /// Empty if `text` ends before its JSON does.
 std::optional<Run> ParseRecord(std::string_view text, Detail detail) {
   const auto ranks = ScanStructure(text);
@@ -177,7 +201,7 @@ std::optional<Run> ParseRecord(std::string_view text, Detail detail) {
     text = shortened;
   }
   try {
-    return Decode(nlohmann::json::parse(text), detail);
+    return WithSumsOverRanks(Decode(nlohmann::json::parse(text), detail), ranks.value_or(""));
   } catch (const nlohmann::json::parse_error& error) {
     if (error.byte > text.size()) return std::nullopt;
     throw BrokenJson(fmt::format(

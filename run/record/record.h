@@ -18,7 +18,10 @@ using Seconds = std::chrono::duration<double>;
 using Timestamp = std::chrono::sys_seconds;
 
 enum class Status { kOk, kFailed, kTimeout, kInvalid };
-enum class Dispatch { kDynamic, kStatic, kRounds };
+enum class Kind { kCommand, kReverbmp, kMpi };  ///< kMpi is the user's own program, under --mpi.
+enum class CpuOf { kAll, kBoss };
+enum class Probe { kWatch, kLatency, kTrace };
+enum class Dispatch { kDynamic, kStatic, kRounds, kLockstep };
 enum class Wait { kSpin, kYield, kSleep };
 enum class Bind { kNone, kCores };
 enum class Better { kHigher, kLower };
@@ -79,6 +82,35 @@ struct Rank {
   std::vector<double> cpu_share;  ///< Of one CPU, in equal windows of the wall time.
 };
 
+/// How late a sleeper beside the job woke.
+struct Wakeup {
+  Seconds median{};
+  Seconds p99{};
+  Seconds longest{};
+  std::int64_t samples = 0;
+};
+
+/// A process of a watched job, or the sum of the short-lived ones of one name.
+struct Process {
+  std::optional<int> pid;  ///< Empty for a sum.
+  std::string name;
+  std::int64_t count = 1;
+  Seconds cpu{};
+  std::optional<std::int64_t> voluntary_switches;
+  std::optional<std::int64_t> involuntary_switches;
+  std::optional<std::int64_t> migrations;
+  std::optional<Seconds> run_queue_wait;
+  std::optional<std::int64_t> max_rss_bytes;
+  std::optional<int> last_cpu;
+};
+
+/// How long two threads of a watched job stayed together on one CPU.
+struct SharedCpu {
+  Seconds median{};
+  Seconds longest{};
+  std::vector<int> pair;  ///< The pids of the two that stayed the longest.
+};
+
 struct Host {
   std::string os;       ///< "Linux" or "FreeBSD".
   std::string release;  ///< As uname -r.
@@ -90,12 +122,15 @@ struct Host {
   std::optional<int> machine_cpus;  ///< All of them, whatever the job's mask.
   std::optional<int> cores;         ///< Under the job's mask.
   std::optional<std::string> topology;
+  std::optional<std::string> cpu_kinds;  ///< Set only where the CPUs are not all equal.
   std::optional<std::int64_t> memory_bytes;
   std::optional<std::string> virtual_machine;
   std::optional<std::string> boot_id;
   bool scheduler_inferred = false;  ///< The name comes from the kernel's version.
   std::vector<std::string> available_schedulers;
   std::map<std::string, std::string> tunables;  ///< As in force during the run.
+  std::optional<std::string> unread_tunables;   ///< Where more stand that could not be read.
+  std::optional<bool> steal_accounted;          ///< Whether CPU clocks leave out stolen time.
   std::vector<std::string> debug_options;
   std::optional<std::string> frequency_scaling;  ///< The governor or daemon, if any.
   std::optional<double> load_average;            ///< Over one minute, before the sweep or run.
@@ -121,21 +156,28 @@ struct Sweep {
   int comparisons = 0;                   ///< The m that run-until-clear fixed before its first run.
   std::string repeat;                    ///< A shell command that repeats this work elsewhere.
   std::vector<std::string> mpirun_args;  ///< The user's extra arguments.
+  std::map<std::string, std::string> mpi_environment;  ///< The user's OMPI_MCA_* and the like.
+  std::optional<std::string> shared_memory;            ///< The type of filesystem behind MPI's.
 };
 
 struct Run {
   std::string run_id;  ///< Empty for pasted timings.
   Workload workload;
+  std::optional<Kind> kind;
   std::string scheduler;  ///< Empty when a pasted text does not say.
   std::string variant = "default";
+  std::optional<std::string> variant_command;  ///< Of a variant that is a helper or a switch.
   std::string label;
 
   // The other axes. Those of reverbmp alone are empty for other workloads.
   std::optional<Dispatch> dispatch;
   std::optional<Wait> wait;
   std::optional<std::int64_t> cells_per_task;
+  std::optional<int> steps;  ///< Under lock-step.
   std::optional<Bind> bind;
-  int load = 0;  ///< Busy processes kept going beside the job.
+  std::optional<bool> has_boss;
+  std::vector<Probe> probes;  ///< What ran beside the job to observe it, in the order of the enum.
+  int load = 0;               ///< Busy processes kept going beside the job.
   int load_nice = 0;
   std::optional<int> n;
   std::optional<int> cpus;
@@ -147,14 +189,28 @@ struct Run {
   std::optional<std::string> stderr_tail;
 
   std::optional<Seconds> wall;
-  std::optional<Seconds> cpu;  ///< The boss's own in reverbmp; otherwise total_cpu.
+  std::optional<Seconds> cpu;
+  std::optional<CpuOf> cpu_of;
   std::optional<Seconds> total_cpu;
   std::optional<Seconds> user;
   std::optional<Seconds> sys;
-  std::optional<Metric> metric;
+  std::optional<Metric> metric;  ///< The first of `metrics`.
+  std::vector<Metric> metrics;
   std::optional<double> load_share;  ///< Of one CPU, for each busy process.
 
-  // reverbmp only.
+  std::optional<std::int64_t> voluntary_switches;  ///< These four are sums over the job.
+  std::optional<std::int64_t> involuntary_switches;
+  std::optional<std::int64_t> migrations;
+  std::optional<Seconds> run_queue_wait;
+
+  // From the probes.
+  std::optional<Wakeup> wakeup;
+  std::vector<Process> processes;
+  std::optional<Seconds> idle_while_waiting;
+  std::optional<SharedCpu> shared_cpu;
+
+  // Jobs whose ranks are measured.
+  std::optional<int> threads;  ///< How many compute, if some rank has more than one.
   std::optional<Seconds> setup;
   std::optional<double> checksum;
   std::optional<bool> verified;
@@ -168,8 +224,6 @@ struct Run {
 
   // Commands only.
   std::optional<std::int64_t> max_rss_bytes;
-  std::optional<std::int64_t> voluntary_switches;
-  std::optional<std::int64_t> involuntary_switches;
   std::optional<double> idle_share;
   std::optional<double> other_share;  ///< Of the CPUs: neither the job nor its load.
   std::optional<Seconds> server_cpu;  ///< The part of total_cpu that an attached server used.
@@ -180,5 +234,8 @@ struct Run {
   std::vector<std::string> command;
   std::optional<Timestamp> started;
 };
+
+/// Fills in what release 0.1.0 and pasted texts leave unsaid: kind, cpu_of, has_boss and metrics.
+void FillUnstated(Run& run);
 
 }  // namespace record

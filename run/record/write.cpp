@@ -52,7 +52,8 @@ struct Encoder {
 
 }  // namespace
 
-std::string ToJsonLine(const Run& run) {
+std::string ToJsonLine(Run run) {
+  FillUnstated(run);
   return Encoder{}(run).dump(-1, ' ', false, Encoder::Json::error_handler_t::replace) + '\n';
 }
 

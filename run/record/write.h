@@ -7,6 +7,6 @@
 namespace record {
 
 /// The run as one line of JSON, newline included. Bytes that are not UTF-8 become U+FFFD.
-std::string ToJsonLine(const Run& run);
+std::string ToJsonLine(Run run);
 
 }  // namespace record

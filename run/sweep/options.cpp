@@ -6,6 +6,7 @@
 #include "reverb/flags.h"
 #include "run/record/identity.h"
 #include "run/record/names.h"
+#include "run/sweep/variants/variant_flags.h"
 
 namespace sweep {
 namespace {
@@ -35,16 +36,7 @@ void AddCommonFlags(Flags& flags, Options& options) {
             "Ranks, or a command's {n}: 8,16,17 or 2..6 or 2*cpus "
             "[cores,cpus,cpus+1,cpus+cpus/16]")
       .Common();
-  flags
-      .Add("--variant", "SPEC",
-           "A setting to run under; repeat for more: default, batch, idle, rr, nice=5, "
-           "slice=30ms, rtprio=N, idprio=N, sysctl:NAME=VALUE, or several joined by +",
-           [&](const std::string& text) {
-             if (std::ranges::count(options.variants, text, &Variant::text) > 0) return;
-             options.variants.push_back(ParseVariant(text));
-           })
-      .Repeats()
-      .Common();
+  AddVariantFlags(flags, options.variants);
   flags.Text("--label", "NAME", options.label, "Your name for this kernel, such as patched")
       .Common();
   flags.Text("--scheduler", "NAME", options.scheduler_name,

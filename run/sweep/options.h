@@ -27,6 +27,7 @@ struct ReverbOptions {
 
 struct CommandOptions {
   std::vector<std::string> argv;  ///< Empty when the workload is reverbmp.
+  bool mpi = false;               ///< The command is an MPI program, to be launched and measured.
   std::optional<std::string> prepare;
   std::optional<std::string> metric;  ///< NAME=REGEX.
   std::optional<record::Better> better;
@@ -52,6 +53,7 @@ struct Options {
   std::string loads = "0";  ///< As typed, like counts.
   int load_nice = 0;
   std::optional<record::Seconds> timeout;
+  std::vector<record::Probe> probes;  ///< In the order of the enum.
   ReverbOptions reverb;
   CommandOptions command;
 };

@@ -96,7 +96,7 @@ TEST(Accounts, RanksUnderDifferentSettingsAreNotLabelledAsOne) {
 
 worker::Results ResultsOf(worker::Calculator& calculator,
                           const std::vector<worker::Order>& orders) {
-  worker::Meter meter(0);
+  measure::Meter meter(0);
   for (const worker::Order& order : orders) calculator.Carry(order, meter);
   return {.sums = calculator.sums(),
           .reports = {{.tasks = meter.tasks(), .evidence = calculator.evidence()}}};

@@ -20,8 +20,14 @@ std::optional<std::string> WorstLoss(const Study& study, const GroupNames& names
     worst = loss;
     sentence =
         fmt::format("The worst case{} is {}. {}", with_load ? " with load" : "", names.Of(index),
-                    record::LossSentence(*budget, wall, *contention,
-                                         group.axes.dispatch.value_or(record::Dispatch::kDynamic)));
+                    record::LossSentence({.dispatch = group.axes.dispatch,
+                                          .wait = group.axes.wait,
+                                          .n = group.n,
+                                          .cpus = study.key.cpus,
+                                          .cpu_quota = group.axes.cpu_quota,
+                                          .mpi_yields = group.axes.mpi_yields,
+                                          .wall = wall,
+                                          .budget = budget}));
   }
   return sentence;
 }

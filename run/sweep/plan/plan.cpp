@@ -63,14 +63,14 @@ Plan MakePlan(const Options& options, const Machine& machine, const Work& work) 
             .sweep = {.rule = options.rule,
                       .repeat = work.RepeatCommand(CommonFlags(options)),
                       .mpirun_args = options.reverb.mpirun_args}};
-  const std::vector<record::Run> blanks =
-      work.Blanks({.scheduler = options.scheduler_name.value_or(machine.scheduler.name),
-                   .label = options.label,
-                   .cpus = machine.counts().cpus,
-                   .cpu_quota = machine.quota,
-                   .build = record::ThisBuild()});
+  const std::vector<record::Run> of_work =
+      work.Planned({.scheduler = options.scheduler_name.value_or(machine.scheduler.name),
+                    .label = options.label,
+                    .cpus = machine.counts().cpus,
+                    .cpu_quota = machine.quota,
+                    .build = record::ThisBuild()});
   const std::vector<int> loads = ParseLoads(options.loads, machine.counts());
-  const std::size_t count = blanks.size() * options.variants.size() * loads.size();
+  const std::size_t count = of_work.size() * options.variants.size() * loads.size();
   if (count > kMaxConfigurations) {
     throw base::UsageError(fmt::format("the lists make {} configurations, and the limit is {}",
                                        count, kMaxConfigurations));
@@ -78,7 +78,7 @@ Plan MakePlan(const Options& options, const Machine& machine, const Work& work) 
   std::vector<record::Run> one_run_each;
   for (const int load : loads) {
     for (const Variant& variant : options.variants) {
-      for (record::Run planned : blanks) {
+      for (record::Run planned : of_work) {
         planned.variant = variant.text;
         planned.load = load;
         planned.load_nice = load > 0 ? options.load_nice : 0;

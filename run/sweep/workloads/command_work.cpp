@@ -102,14 +102,14 @@ record::Workload CommandWork::Identity() const {
           .filesystem = host::FileSystemType(folder_)};
 }
 
-std::vector<record::Run> CommandWork::Blanks(const record::Run& base) const {
-  std::vector<record::Run> blanks(counts_.size(), base);
+std::vector<record::Run> CommandWork::Planned(const record::Run& base) const {
+  std::vector<record::Run> runs(counts_.size(), base);
   const record::Workload workload = Identity();
-  for (std::size_t i = 0; i < blanks.size(); ++i) {
-    blanks[i].workload = workload;
-    blanks[i].n = counts_[i];
+  for (std::size_t i = 0; i < runs.size(); ++i) {
+    runs[i].workload = workload;
+    runs[i].n = counts_[i];
   }
-  return blanks;
+  return runs;
 }
 
 void CommandWork::Admit(const Variant& variant) const {

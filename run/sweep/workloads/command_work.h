@@ -12,7 +12,7 @@ class CommandWork final : public Work {
  public:
   CommandWork(const Options& options, const Machine& machine);
 
-  std::vector<record::Run> Blanks(const record::Run& base) const override;
+  std::vector<record::Run> Planned(const record::Run& base) const override;
   void Admit(const Variant& variant) const override;
   std::optional<record::Seconds> Estimate(const record::Run& /*planned*/) const override {
     return std::nullopt;

@@ -109,12 +109,12 @@ void ReverbWork::Size(const ResultsFolder* results) {
   }
 }
 
-std::vector<record::Run> ReverbWork::Blanks(const record::Run& base) const {
+std::vector<record::Run> ReverbWork::Planned(const record::Run& base) const {
   record::Run planned = base;
   planned.workload =
       record::ReverbWorkload(reverb::WorkKeys(input_), reverb::MatchingPresetName(input_));
   planned.build.value().mpi = "Open MPI v" + launcher_.version;
-  std::vector<record::Run> blanks;
+  std::vector<record::Run> runs;
   for (const record::Dispatch dispatch : own_.dispatches) {
     planned.dispatch = dispatch;
     for (const record::Wait wait : own_.waits) {
@@ -126,12 +126,12 @@ std::vector<record::Run> ReverbWork::Blanks(const record::Run& base) const {
           // With a single core, a rank that is bound to it has the same CPUs as one that is not.
           const int cores = machine_.counts().cores;
           planned.bind = n <= cores && cores > 1 ? own_.bind : record::Bind::kNone;
-          blanks.push_back(planned);
+          runs.push_back(planned);
         }
       }
     }
   }
-  return blanks;
+  return runs;
 }
 
 std::optional<Seconds> ReverbWork::Estimate(const record::Run& planned) const {

@@ -16,7 +16,7 @@ class ReverbWork final : public Work {
   /// saved in `results` unless that is null.
   ReverbWork(const Options& options, const Machine& machine, const ResultsFolder* results);
 
-  std::vector<record::Run> Blanks(const record::Run& base) const override;
+  std::vector<record::Run> Planned(const record::Run& base) const override;
   void Admit(const Variant& /*variant*/) const override {}
   std::optional<record::Seconds> Estimate(const record::Run& planned) const override;
   process::Job JobFor(const Configuration& configuration) const override;

@@ -27,7 +27,7 @@ class Work {
   virtual ~Work() = default;
 
   /// A copy of `base` for each n and each combination of this work's own axes.
-  virtual std::vector<record::Run> Blanks(const record::Run& base) const = 0;
+  virtual std::vector<record::Run> Planned(const record::Run& base) const = 0;
 
   /// Throws if this work cannot be done under the variant, though the kernel has it.
   virtual void Admit(const Variant& variant) const = 0;

@@ -27,9 +27,14 @@ TEST(IdealWall, OtherCases) {
 /// The parts are in the budget's order, for a wall time of one second.
 std::string Sentence(std::array<double, 6> parts, const Contention& contention,
                      Dispatch dispatch = Dispatch::kDynamic) {
-  return LossSentence({Seconds(parts[0]), Seconds(parts[1]), Seconds(parts[2]), Seconds(parts[3]),
-                       Seconds(parts[4]), Seconds(parts[5])},
-                      Seconds(1), contention, dispatch);
+  return LossSentence({.dispatch = dispatch,
+                       .wait = contention.boss_spins ? Wait::kSpin : Wait::kSleep,
+                       .n = contention.ranks,
+                       .cpus = contention.cpus,
+                       .cpu_quota = contention.quota,
+                       .wall = Seconds(1),
+                       .budget = Budget{Seconds(parts[0]), Seconds(parts[1]), Seconds(parts[2]),
+                                        Seconds(parts[3]), Seconds(parts[4]), Seconds(parts[5])}});
 }
 
 TEST(LossSentence, NamesTheLargestLoss) {

@@ -1,9 +1,9 @@
-#include "worker/meter.h"
+#include "run/measure/meter.h"
 
 #include "run/host/process_clock.h"
 #include "run/host/syscalls.h"
 
-namespace worker {
+namespace measure {
 
 void Meter::BeginTask(std::uint64_t task) {
   if (trace_.enabled()) {
@@ -43,4 +43,4 @@ void Meter::ReadCpuClock() {
   history_.Add(Clock::now(), cpu);
 }
 
-}  // namespace worker
+}  // namespace measure

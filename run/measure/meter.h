@@ -4,11 +4,11 @@
 #include <chrono>
 #include <cstdint>
 
-#include "worker/cpu_history.h"
-#include "worker/trace_buffer.h"
-#include "worker/wait_histogram.h"
+#include "run/measure/cpu_history.h"
+#include "run/measure/trace_buffer.h"
+#include "run/measure/wait_histogram.h"
 
-namespace worker {
+namespace measure {
 
 struct TaskTotals {
   std::int64_t count = 0;
@@ -46,4 +46,4 @@ class Meter {
   TraceBuffer trace_;
 };
 
-}  // namespace worker
+}  // namespace measure

@@ -1,8 +1,8 @@
-#include "worker/cpu_history.h"
+#include "run/measure/cpu_history.h"
 
 #include <algorithm>
 
-namespace worker {
+namespace measure {
 
 void CpuHistory::Add(Clock::time_point now, std::chrono::nanoseconds cpu) {
   if (readings_.size() == kCapacity) {
@@ -34,4 +34,4 @@ CpuShares CpuHistory::Shares(const TimedSpan& span) const {
   return shares;
 }
 
-}  // namespace worker
+}  // namespace measure

@@ -1,9 +1,9 @@
-#include "worker/wait_histogram.h"
+#include "run/measure/wait_histogram.h"
 
 #include <algorithm>
 #include <cmath>
 
-namespace worker {
+namespace measure {
 
 void WaitHistogram::Add(std::chrono::nanoseconds wait) {
   const double doublings = std::log2(std::max(1.0, static_cast<double>(wait.count())));
@@ -32,4 +32,4 @@ std::optional<record::ReplyWait> WaitHistogram::Summary() const {
   return record::ReplyWait{.median = Percentile(50), .p99 = Percentile(99), .longest = longest_};
 }
 
-}  // namespace worker
+}  // namespace measure

@@ -7,7 +7,7 @@
 
 #include "run/record/record.h"
 
-namespace worker {
+namespace measure {
 
 /// Any number of waits in a fixed space. Percentiles are within 2.2%; the longest is exact.
 class WaitHistogram {
@@ -29,4 +29,4 @@ class WaitHistogram {
   std::chrono::nanoseconds longest_{};
 };
 
-}  // namespace worker
+}  // namespace measure

@@ -1,12 +1,10 @@
 #include <gmock/gmock.h>
 
-#include <algorithm>
-#include <random>
+#include "run/measure/cpu_history.h"
+#include "run/measure/trace_buffer.h"
+#include "run/measure/wait_histogram.h"
 
-#include "reverb/tasks.h"
-#include "worker/calculator.h"
-
-namespace worker {
+namespace measure {
 namespace {
 
 using namespace std::chrono_literals;
@@ -51,23 +49,5 @@ TEST(TraceBuffer, CountsWhatDoesNotFit) {
   EXPECT_EQ(buffer.dropped(), 3);
 }
 
-TEST(Calculator, SumsDoNotDependOnTaskSizeOrOrder) {
-  const auto sums = [](std::uint64_t cells_per_task) {
-    const reverb::Input input{
-        .range_bins = 29, .scatterers_per_cell = 37, .pings = 5, .cells_per_task = cells_per_task};
-    std::vector<std::uint64_t> tasks(reverb::TaskCount(input));
-    std::iota(tasks.begin(), tasks.end(), 0);
-    std::shuffle(tasks.begin(), tasks.end(), std::mt19937(cells_per_task));
-    Calculator calculator(input);
-    Meter meter(0);
-    for (const std::uint64_t task : tasks) calculator.Carry({.first = task, .count = 1}, meter);
-    EXPECT_EQ(meter.tasks().count, tasks.size());
-    return calculator.sums();
-  };
-  EXPECT_THAT(sums(1), testing::Each(testing::Gt(0)));
-  EXPECT_EQ(sums(1), sums(7));
-  EXPECT_EQ(sums(1), sums(1000000));
-}
-
 }  // namespace
-}  // namespace worker
+}  // namespace measure

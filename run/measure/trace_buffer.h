@@ -5,9 +5,9 @@
 #include <optional>
 #include <vector>
 
-#include "worker/messages.h"
+#include "run/measure/clock.h"
 
-namespace worker {
+namespace measure {
 
 /// Over all ranks: about 60 MiB in memory. Later events are counted and dropped.
 inline constexpr std::size_t kMaxTraceEvents = 1'000'000;
@@ -49,4 +49,4 @@ class TraceBuffer {
   std::uint64_t dropped_ = 0;
 };
 
-}  // namespace worker
+}  // namespace measure

@@ -4,9 +4,9 @@
 #include <chrono>
 #include <vector>
 
-#include "worker/messages.h"
+#include "run/measure/clock.h"
 
-namespace worker {
+namespace measure {
 
 /// A rank's share of one CPU in equal windows of the timed span.
 using CpuShares = std::array<double, 16>;
@@ -40,4 +40,4 @@ class CpuHistory {
   Clock::time_point due_;
 };
 
-}  // namespace worker
+}  // namespace measure

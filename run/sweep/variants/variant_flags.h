@@ -1,0 +1,13 @@
+// The flags that say what runs are made under.
+#pragma once
+
+#include <vector>
+
+#include "run/base/flags.h"
+#include "run/sweep/variants/variant.h"
+
+namespace sweep {
+
+void AddVariantFlags(base::Flags& flags, std::vector<Variant>& variants);
+
+}  // namespace sweep
