@@ -1,12 +1,20 @@
+// The text report of a results folder, for the sweep to print and save.
 #pragma once
 
 #include <filesystem>
-#include <ostream>
+#include <optional>
+#include <string>
 
 namespace report {
 
-/// What reverb-collect prints for this folder with no flags. Remarks about single lines go to
-/// standard error. Throws std::runtime_error if a line is in error or no run has a timing.
-void PrintTextReport(const std::filesystem::path& results_folder, std::ostream& out);
+struct FolderReport {
+  std::string whole;    ///< What reverb-collect prints for the folder with no flags.
+  std::string finding;  ///< Its opening: the finding of each workload, or the overview of many.
+  std::string times;    ///< Its first table of each workload.
+  std::optional<std::string> fault;  ///< Set if a line is in error or no run has a timing.
+};
+
+/// Remarks about single lines go to standard error.
+FolderReport ReportOn(const std::filesystem::path& results_folder);
 
 }  // namespace report

@@ -1,7 +1,6 @@
 #include "run/sweep/options.h"
 
 #include <algorithm>
-#include <limits>
 
 #include "reverb/flags.h"
 #include "run/record/identity.h"
@@ -16,7 +15,6 @@ using base::Whole;
 
 constexpr const char* kReverbSection = "For reverbmp";
 constexpr const char* kKeysSection = "The model's keys, for reverbmp";
-constexpr const char* kCommandSection = "For a command, given after --";
 
 auto Time(record::Seconds unit) {
   return [=](const std::string& flag, const std::string& text) {
@@ -60,6 +58,18 @@ void AddCommonFlags(Flags& flags, Options& options) {
   flags.Switch("--check", options.check, "Print what works on this machine").Common();
 }
 
+void AddProbeFlags(Flags& flags, std::vector<record::Probe>& probes) {
+  const auto add = [&](record::Probe probe, const char* help) -> base::Flag& {
+    return flags.Add("--" + std::string(Name(probe)), "", help, [&, probe](const std::string&) {
+      const auto place = std::ranges::lower_bound(probes, probe);
+      if (place == probes.end() || *place != probe) probes.insert(place, probe);
+    });
+  };
+  add(record::Probe::kWatch, "Sample which process sits on which CPU").Common();
+  add(record::Probe::kLatency, "Measure wake-up delays beside the job");
+  add(record::Probe::kTrace, "Keep a Trace Event file of each run");
+}
+
 void AddReverbFlags(Flags& flags, ReverbOptions& options) {
   flags.Section(kReverbSection);
   reverb::AddPresetFlag(flags, options.input, "Exactly this work");
@@ -97,27 +107,6 @@ void AddReverbFlags(Flags& flags, ReverbOptions& options) {
   }
 }
 
-void AddCommandFlags(Flags& flags, CommandOptions& options) {
-  flags.Section(kCommandSection);
-  flags.Text("--prepare", "COMMAND", options.prepare, "Run by sh, untimed, before each run");
-  flags
-      .Text("--metric", "NAME=REGEX", options.metric,
-            "A figure in the output: the first group of the last match")
-      .Needs("--better");
-  flags
-      .Value("--better", "higher|lower", options.better, Choice<record::Better>(),
-             "Which way the metric is better")
-      .Needs("--metric");
-  flags.Text("--chdir", "DIR", options.folder, "Where the command runs [here]");
-  flags.Value("--server", "PID", options.server_pid, Whole(2, std::numeric_limits<int>::max()),
-              "Put this process under each variant too, and count its CPU time");
-  flags.Text("--name", "NAME", options.name, "The workload's name [the program's]");
-  flags.Text("--work-id", "TEXT", options.work_id,
-             "What makes two sweeps the same work [the command and its folder]");
-  flags.Text("--repeat-as", "COMMAND", options.repeat_as,
-             "The script that the report names for repeating the work");
-}
-
 }  // namespace
 
 std::optional<Options> ParseOptions(const std::vector<std::string>& arguments) {
@@ -127,6 +116,7 @@ std::optional<Options> ParseOptions(const std::vector<std::string>& arguments) {
               "Runs reverbmp, or any command, across n and scheduler settings.",
               record::VersionText("reverb-sweep"));
   AddCommonFlags(flags, options);
+  AddProbeFlags(flags, options.probes);
   AddReverbFlags(flags, options.reverb);
   AddCommandFlags(flags, options.command);
 

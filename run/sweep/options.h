@@ -8,6 +8,7 @@
 #include "reverb/presets.h"
 #include "run/record/record.h"
 #include "run/sweep/variants/variant.h"
+#include "run/sweep/workloads/command_flags.h"
 
 namespace sweep {
 
@@ -23,19 +24,6 @@ struct ReverbOptions {
   std::vector<std::string> mpirun_args;
   std::optional<std::string> hostfile;
   std::optional<std::string> program;
-};
-
-struct CommandOptions {
-  std::vector<std::string> argv;  ///< Empty when the workload is reverbmp.
-  bool mpi = false;               ///< The command is an MPI program, to be launched and measured.
-  std::optional<std::string> prepare;
-  std::optional<std::string> metric;  ///< NAME=REGEX.
-  std::optional<record::Better> better;
-  std::optional<std::string> folder;
-  std::optional<int> server_pid;
-  std::optional<std::string> name;
-  std::optional<std::string> work_id;
-  std::optional<std::string> repeat_as;
 };
 
 struct Options {

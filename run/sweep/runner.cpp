@@ -54,6 +54,7 @@ Attempt Runner::Run(const Configuration& configuration, const record::Sweep& swe
   run.scheduler = switched ? watch.scheduler().name : planned.scheduler;
   run.variant = planned.variant;
   run.label = planned.label;
+  run.probes = planned.probes;
   run.load = planned.load;
   run.load_nice = planned.load_nice;
   run.host = machine_.host;

@@ -114,8 +114,9 @@ ExitStatus Sweep(Options options, host::Kernel& kernel) {
   Rounds rounds(plan, block, runner, forecast, *results);
   rounds.WarmUp(options.warmups);
   const int failures = rounds.RunAll();
-  report::PrintTextReport(options.out, std::cout);
-  std::cout.flush();
+  const report::FolderReport report = report::ReportOn(options.out);
+  std::cout << report.whole << std::flush;
+  if (report.fault) throw std::runtime_error(options.out.string() + ": " + *report.fault);
   std::cerr << '\n';
   if (failures > 0) {
     Say(fmt::format("{} of the runs did not count; the same command makes them again", failures));

@@ -66,6 +66,7 @@ Plan MakePlan(const Options& options, const Machine& machine, const Work& work) 
   const std::vector<record::Run> of_work =
       work.Planned({.scheduler = options.scheduler_name.value_or(machine.scheduler.name),
                     .label = options.label,
+                    .probes = options.probes,
                     .cpus = machine.counts().cpus,
                     .cpu_quota = machine.quota,
                     .build = record::ThisBuild()});

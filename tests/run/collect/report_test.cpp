@@ -30,10 +30,8 @@ TEST(Report, OfTwoSchedulersIsExactlyThis) {
   EXPECT_EQ(outcome.out,
             support::ReadText(support::SourcePath("tests/run/collect/two_schedulers.txt")));
   ExpectFitsAMail(outcome.out);
-  std::ostringstream printed;
-  report::PrintTextReport(scratch.path() / "results", printed);
-  EXPECT_EQ(printed.str(), outcome.out);
-  EXPECT_THROW(report::PrintTextReport(scratch.path(), printed), std::runtime_error);
+  EXPECT_EQ(report::ReportOn(scratch.path() / "results").whole, outcome.out);
+  EXPECT_TRUE(report::ReportOn(scratch.path()).fault);
 }
 
 TEST(Report, ShowsTheRatiosThatTheMailWorkedOutByHand) {
