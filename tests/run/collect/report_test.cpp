@@ -31,7 +31,7 @@ TEST(Report, OfTwoSchedulersIsExactlyThis) {
             support::ReadText(support::SourcePath("tests/run/collect/two_schedulers.txt")));
   ExpectFitsAMail(outcome.out);
   EXPECT_EQ(report::ReportOn(scratch.path() / "results").whole, outcome.out);
-  EXPECT_TRUE(report::ReportOn(scratch.path()).fault);
+  EXPECT_THROW(report::ReportOn(scratch.path()), std::runtime_error);
 }
 
 TEST(Report, ShowsTheRatiosThatTheMailWorkedOutByHand) {
