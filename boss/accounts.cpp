@@ -64,6 +64,10 @@ record::Budget MakeBudget(const Measurements& measured, const record::Run& run) 
       budget.boss = outside_tasks;
       continue;
     }
+    if (run.steps) {
+      budget.waiting += outside_tasks;
+      continue;
+    }
     const Seconds tail = rank.tasks == 0
                              ? outside_tasks
                              : CpuClockAtStop(measured, rank.rank) -

@@ -9,11 +9,13 @@
 #include <fstream>
 #include <iostream>
 #include <set>
+#include <utility>
 
 #include "boss/accounts.h"
 #include "boss/dispatch.h"
 #include "boss/launch_facts.h"
 #include "boss/printout.h"
+#include "boss/steps.h"
 #include "boss/trace_file.h"
 #include "boss/verify.h"
 #include "reverb/curve.h"
@@ -57,6 +59,11 @@ void WriteIfAsked(const std::optional<std::string>& file, auto write) {
 worker::Brief CheckedJob(const Options& options) {
   if (const auto fault = LaunchFault()) throw std::runtime_error(*fault);
   const reverb::Input input = reverb::Resolve(options.input);
+  if (std::cmp_greater(options.steps.value_or(1), reverb::TaskCount(input))) {
+    throw base::UsageError(fmt::format(
+        "{} steps are more than the work's {}; lower --steps or --cells_per_task, or raise --pings",
+        *options.steps, base::Counted(reverb::TaskCount(input), "task")));
+  }
   if (const auto shortage = host::MemoryShortage(host::NativeKernel(), worker::RankCount(),
                                                  reverb::TableBytes(input))) {
     throw std::runtime_error(*shortage);
@@ -82,6 +89,7 @@ record::Run DescribeRun(const Options& options, const reverb::Input& input,
       .dispatch = options.dispatch,
       .wait = options.wait,
       .cells_per_task = input.cells_per_task,
+      .steps = options.steps,
       .bind = BindingOf(hellos, cpus),
       .n = worker::RankCount(),
       .cpus = cpus.count(),
@@ -100,6 +108,15 @@ void WarnOfDoubts(const record::Run& run, const worker::Results& results) {
     Complain(
         "warning: Open MPI is yielding the CPU while it waits, so the boss does not compete. "
         "Give enough slots in a hostfile in place of --oversubscribe.");
+  }
+  const Steps steps{.tasks = static_cast<std::uint64_t>(run.tasks.value()),
+                    .steps = static_cast<unsigned>(run.steps.value_or(1)),
+                    .workers = static_cast<unsigned>(std::max(1, run.n.value() - 1))};
+  if (run.steps && steps.Rounding() > 1.0 / record::kEnoughTasksPerWorker) {
+    Complain(fmt::format(
+        "warning: with so few tasks in a step, rounding adds up to {:.0f}% to the wall time under "
+        "any scheduler; lower --cells_per_task or --steps",
+        100 * steps.Rounding()));
   }
   std::uint64_t dropped = 0;
   for (const worker::RankReadings& report : results.reports) dropped += report.trace_events_dropped;
@@ -125,7 +142,7 @@ ExitStatus RunJob(const Options& options, const worker::Brief& job) {
 
   try {
     measured.start = ReadStartClocks(measured.hellos, cpus);
-    DispatchAll(own, options.dispatch, options.wait);
+    DispatchAll(own, run);
     measured.stop = ReadStopClocks(measured.hellos, cpus);
   } catch (const std::system_error& error) {
     // A rank has gone or is out of our sight. MPI_Finalize would wait for the others for ever.

@@ -5,7 +5,7 @@
 #include <thread>
 
 #include "boss/nap.h"
-#include "reverb/tasks.h"
+#include "boss/steps.h"
 
 namespace boss {
 namespace {
@@ -33,13 +33,14 @@ class Dispatcher {
     }
   }
 
-  void Static() {
-    const std::uint64_t stride = workers_;
-    for (std::uint64_t first = 0; first < std::min(stride, tasks_); ++first) {
-      Give({.first = first, .stride = stride, .count = (tasks_ - first + stride - 1) / stride},
-           static_cast<int>(first) + 1);
+  void InSteps(std::uint64_t count) {
+    const Steps steps{.tasks = tasks_, .steps = count, .workers = static_cast<unsigned>(workers_)};
+    for (std::uint64_t step = 0; step < count; ++step) {
+      for (int rank = 1; rank <= workers_; ++rank) {
+        if (const auto share = steps.Share(step, rank - 1); share.count > 0) Give(share, rank);
+      }
+      while (busy_workers_ > 0) AwaitResult();
     }
-    while (busy_workers_ > 0) AwaitResult();
   }
 
  private:
@@ -79,22 +80,22 @@ class Dispatcher {
 
 }  // namespace
 
-void DispatchAll(worker::Participant& own, Dispatch dispatch, Wait wait) {
-  const std::uint64_t tasks = reverb::TaskCount(own.calculator().tables().input);
+void DispatchAll(worker::Participant& own, const record::Run& run) {
+  const std::uint64_t tasks = run.tasks.value();
   if (worker::RankCount() == 1) {
     own.calculator().Carry({.count = tasks}, own.meter());
     return;
   }
-  Dispatcher dispatcher(own.meter(), tasks, wait);
-  switch (dispatch) {
+  Dispatcher dispatcher(own.meter(), tasks, run.wait.value());
+  switch (run.dispatch.value()) {
     case Dispatch::kDynamic:
       return dispatcher.Dynamic();
     case Dispatch::kStatic:
-      return dispatcher.Static();
+      return dispatcher.InSteps(1);
     case Dispatch::kRounds:
       return dispatcher.Rounds();
     case Dispatch::kLockstep:
-      throw std::logic_error("lock-step is not built yet");
+      return dispatcher.InSteps(run.steps.value());
   }
 }
 

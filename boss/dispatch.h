@@ -6,8 +6,9 @@
 
 namespace boss {
 
-/// Returns as soon as the boss holds the last result. A boss with no workers computes alone.
-void DispatchAll(worker::Participant& own, record::Dispatch dispatch, record::Wait wait);
+/// Hands out the tasks of `run` in its modes, and returns as soon as the boss holds the last
+/// result. A boss with no workers computes alone.
+void DispatchAll(worker::Participant& own, const record::Run& run);
 
 /// Until this, the workers poll for more.
 void StopWorkers();

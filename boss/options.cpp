@@ -1,5 +1,7 @@
 #include "boss/options.h"
 
+#include <limits>
+
 #include "reverb/flags.h"
 #include "run/record/identity.h"
 #include "run/record/names.h"
@@ -22,6 +24,10 @@ std::optional<Options> ParseOptions(int argc, char** argv) {
              "How tasks go out: " + base::Join(kNames<record::Dispatch>, ", ") + " [dynamic]")
       .Common();
   flags
+      .Value("--steps", "COUNT", options.steps, base::Whole(1, std::numeric_limits<int>::max()),
+             "Equal steps into which lockstep cuts the tasks [2]")
+      .Common();
+  flags
       .Value("--wait", "MODE", options.wait, base::Choice<record::Wait>(kNames<record::Wait>),
              "How the boss waits: spin, yield, sleep [spin]")
       .Common();
@@ -30,7 +36,13 @@ std::optional<Options> ParseOptions(int argc, char** argv) {
   flags.Text("--trace", "FILE", options.trace_file, "Write a timeline for Perfetto").Common();
   flags.Section("The model's keys, which override the file");
   for (const std::string& key : reverb::KeyNames()) reverb::AddKeyFlag(flags, options.input, key);
-  return flags.Parse({argv + 1, argv + argc}) ? std::optional(options) : std::nullopt;
+  if (!flags.Parse({argv + 1, argv + argc})) return std::nullopt;
+  if (options.dispatch == record::Dispatch::kLockstep) {
+    options.steps = options.steps.value_or(2);
+  } else if (options.steps) {
+    throw base::UsageError("--steps applies only to lock-step; add --dispatch lockstep");
+  }
+  return options;
 }
 
 }  // namespace boss

@@ -14,6 +14,7 @@ using base::ExitStatus;
 struct Options {
   reverb::InputRequest input;
   record::Dispatch dispatch = record::Dispatch::kDynamic;
+  std::optional<int> steps;  ///< Set just under lock-step.
   record::Wait wait = record::Wait::kSpin;
   std::optional<std::string> json_file;
   std::optional<std::string> curve_file;

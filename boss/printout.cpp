@@ -26,6 +26,7 @@ std::string Heading(const record::Run& run, int mode_count) {
   std::string axes =
       fmt::format("dispatch={} wait={} bind={} cells_per_task={}", Name(run.dispatch.value()),
                   Name(run.wait.value()), Name(run.bind.value()), run.cells_per_task.value());
+  if (run.steps) axes += fmt::format(" steps={}", *run.steps);
   if (run.cpu_quota) axes += fmt::format(" cpu_quota={}", *run.cpu_quota);
   if (run.mpi_yields.value_or(false)) axes += " mpi_yields=1";
   const record::Workload& workload = run.workload;
