@@ -4,15 +4,30 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include <array>
-#include <cstring>
 #include <functional>
 
 #include "run/process/descriptor.h"
+#include "run/process/packing.h"
 #include "run/process/signals.h"
 #include "run/process/supervisor.h"
+#include "run/record/fields.h"
 
 namespace process {
+
+void VisitFields(record::Is<JobResult> auto& result, auto&& field) {
+  field("", result.usage);
+  field("", result.out);
+  field("", result.err);
+  field("", result.result_file);
+  field("", result.more_results);
+  field("", result.observed.wakeup);
+  field("", result.observed.processes);
+  field("", result.observed.idle_while_waiting);
+  field("", result.observed.shared_cpu);
+  field("", result.observed.skew);
+  field("", result.observed.trace);
+}
+
 namespace {
 
 /// What `work` returns in a forked child; empty if the child died.
@@ -35,27 +50,15 @@ std::string AskChild(const std::function<std::string()>& work) {
   return status == 0 ? bytes : "";
 }
 
-struct Envelope {
-  JobUsage usage;
-  std::size_t out_bytes;
-  std::size_t err_bytes;
-};
-
 std::string Serialise(const JobResult& result) {
-  const Envelope envelope{result.usage, result.out.size(), result.err.size()};
-  return std::string(reinterpret_cast<const char*>(&envelope), sizeof envelope) + result.out +
-         result.err + result.result_file;
+  Packer packer;
+  packer("", result);
+  return packer.bytes;
 }
 
 JobResult Deserialise(const std::string& bytes) {
-  Envelope envelope{};
-  if (bytes.size() < sizeof envelope) return {.err = "the process that watched it was killed"};
-  std::memcpy(&envelope, bytes.data(), sizeof envelope);
-  const std::size_t err_start = sizeof envelope + envelope.out_bytes;
-  return {.usage = envelope.usage,
-          .out = bytes.substr(sizeof envelope, envelope.out_bytes),
-          .err = bytes.substr(err_start, envelope.err_bytes),
-          .result_file = bytes.substr(err_start + envelope.err_bytes)};
+  if (bytes.empty()) return {.err = "the process that watched it was killed"};
+  return Unpacker(bytes).Next<JobResult>();
 }
 
 }  // namespace

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "run/host/kernel.h"
+#include "run/measure/watch/observations.h"
 #include "run/record/record.h"
 
 namespace process {
@@ -18,6 +19,7 @@ struct PrivateFolder {
   std::filesystem::path path;
   std::map<std::string, std::string> files;  ///< Written before the job, by name.
   std::string result_file;                   ///< Read after it.
+  std::vector<std::string> more_results;     ///< Likewise, into JobResult::more_results.
 };
 
 struct Job {
@@ -28,6 +30,8 @@ struct Job {
   int load = 0;
   int load_nice = 0;
   std::optional<PrivateFolder> private_folder;
+  std::map<std::string, std::string> environment;  ///< Set on top of ours.
+  std::vector<record::Probe> probes;
 };
 
 enum class Ending { kExited, kSignalled, kTimedOut, kInterrupted, kNotStarted };
@@ -53,6 +57,8 @@ struct JobResult {
   std::string out;
   std::string err;  ///< For a job that did not start, the cause.
   std::string result_file;
+  std::map<std::string, std::string> more_results;  ///< Those that exist, byte for byte.
+  measure::Observations observed;
 };
 
 JobResult RunJob(const Job& job);

@@ -44,6 +44,7 @@ std::string BecomeJob(const Job& job, int out, int err) {
     setenv("PWD", job.folder->c_str(), 1);
   }
   if (job.private_folder) setenv("TMPDIR", job.private_folder->path.c_str(), 1);
+  for (const auto& [name, value] : job.environment) setenv(name.c_str(), value.c_str(), 1);
   if (job.scheduling) {
     if (const auto fault = host::Enforce(0, *job.scheduling)) return *fault;
   }
@@ -225,6 +226,10 @@ JobResult Supervise(const Job& job, pid_t sweep) {
   }
   if (const auto& folder = job.private_folder) {
     result.result_file = host::ReadTrimmed(folder->path / folder->result_file).value_or("");
+    for (const std::string& name : folder->more_results) {
+      const Descriptor file(open((folder->path / name).c_str(), O_RDONLY | O_CLOEXEC));
+      if (file.is_open()) result.more_results[name] = file.ReadAll();
+    }
     std::error_code ignored;
     remove_all(folder->path, ignored);
   }

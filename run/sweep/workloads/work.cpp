@@ -5,10 +5,14 @@
 namespace sweep {
 
 process::Job BasicJob(const Configuration& configuration, std::vector<std::string> argv) {
+  std::vector<record::Probe> probes = configuration.planned.probes;
+  // reverbmp traces itself, and knows more than can be seen from outside.
+  if (configuration.planned.dispatch) std::erase(probes, record::Probe::kTrace);
   return {.argv = std::move(argv),
           .scheduling = configuration.variant.scheduling,
           .load = configuration.planned.load,
-          .load_nice = configuration.planned.load_nice};
+          .load_nice = configuration.planned.load_nice,
+          .probes = probes};
 }
 
 void NoteJob(const process::Job& job, const process::JobResult& result, record::Run& run) {
@@ -25,6 +29,10 @@ void NoteJob(const process::Job& job, const process::JobResult& result, record::
         result.err.substr(result.err.size() - std::min(result.err.size(), kTailBytes));
     return;
   }
+  run.wakeup = result.observed.wakeup;
+  run.processes = result.observed.processes;
+  run.idle_while_waiting = result.observed.idle_while_waiting;
+  run.shared_cpu = result.observed.shared_cpu;
   if (usage.was_stopped) Reject(run, record::Status::kInvalid, "the job was stopped for a time");
 }
 

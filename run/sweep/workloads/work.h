@@ -1,6 +1,7 @@
 // What a sweep runs: reverbmp, or a command of the user's.
 #pragma once
 
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -20,7 +21,11 @@ struct Configuration {
 struct Attempt {
   record::Run run;
   std::optional<std::string> log;  ///< Output to keep beside the record.
+  /// More to keep beside it, by what follows the run's id in the file's name.
+  std::map<std::string, std::string> files;
 };
+
+inline constexpr const char* kTraceSuffix = ".trace.json";
 
 class Work {
  public:
@@ -44,10 +49,10 @@ class Work {
   virtual std::string RepeatCommand(const std::vector<std::string>& common_flags) const = 0;
 };
 
-/// A job with the configuration's scheduling and load.
+/// A job with the configuration's scheduling, load and probes.
 process::Job BasicJob(const Configuration& configuration, std::vector<std::string> argv);
 
-/// Fills in what any job tells: the command and, if it failed, why.
+/// Fills in what any job tells: the command, what its probes saw and, if it failed, why.
 void NoteJob(const process::Job& job, const process::JobResult& result, record::Run& run);
 
 /// Keeps the first reason that a run was given.
