@@ -88,7 +88,7 @@ std::optional<std::string> ExplainFailure(const std::string& output) {
       {"unknown option", "it does not know an argument; correct --mpirun-args"},
       {"unrecognized option", "it does not know an argument; correct --mpirun-args"},
       {"could not access or execute",
-       "it cannot find reverbmp; check --reverbmp and --mpirun-args"},
+       "it cannot find the program; check its path and --mpirun-args"},
       {"could not find an executable", "it took a word of --mpirun-args for the program"},
       {"number of pipes", "too many ranks for the limit on open files; raise ulimit -n"},
       {"plm_rsh_agent", "it wants an ssh client even on one machine; install one"},

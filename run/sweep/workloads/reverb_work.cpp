@@ -16,24 +16,13 @@
 #include "run/record/names.h"
 #include "run/record/read.h"
 #include "run/sweep/say.h"
-#include "run/sweep/workloads/hostfile.h"
 
 namespace sweep {
 namespace {
 
 using record::Seconds;
 
-constexpr const char* kHostfileName = "mf";
 constexpr const char* kRecordName = "record.json";
-
-/// In memory where the system has a folder for that: Open MPI's messages pass through its files.
-std::filesystem::path NewPrivateFolder() {
-  const bool in_memory =
-      access("/dev/shm", W_OK) == 0 && host::FileSystemType("/dev/shm") == "tmpfs";
-  const std::filesystem::path parent =
-      in_memory ? "/dev/shm" : std::filesystem::temp_directory_path();
-  return parent / ("reverb-" + record::NewId());
-}
 
 template <class Enum>
 std::string NameList(const std::vector<Enum>& values) {
@@ -55,11 +44,10 @@ ReverbWork::ReverbWork(const Options& options, const Machine& machine, const Res
       counts_(ParseCounts(options.counts.value(), machine.counts())),
       input_(reverb::Resolve(own_.input)),
       program_(std::filesystem::absolute(
-          own_.program.value_or(host::OwnExecutable().parent_path() / "reverbmp"))) {
+          own_.program.value_or(host::OwnExecutable().parent_path() / "reverbmp"))),
+      launch_(options, machine, counts_.back()) {
   process::Require(access(program_.c_str(), X_OK) == 0, "cannot run " + program_);
   CheckMemory();
-  CheckSlots();
-  launcher_ = FindLauncher(own_.mpirun, machine.kernel);
   Size(results);
 }
 
@@ -71,16 +59,6 @@ void ReverbWork::CheckMemory() const {
   if (host::MemoryShortage(machine_.kernel, 2 * counts_.back(), bytes)) {
     Say("warning: the job needs over half of the available memory, and paging would spoil it");
   }
-}
-
-void ReverbWork::CheckSlots() {
-  if (!own_.hostfile) return;
-  slots_ = ReadHostfile(*own_.hostfile, {machine_.host.name, machine_.counts().cores});
-  if (*slots_ >= counts_.back()) return;
-  throw std::runtime_error(
-      fmt::format("{0} has too few slots: {1}, for n = {2}; write 'localhost slots={2}' or leave "
-                  "out --hostfile",
-                  *own_.hostfile, *slots_, counts_.back()));
 }
 
 void ReverbWork::Size(const ResultsFolder* results) {
@@ -113,7 +91,6 @@ std::vector<record::Run> ReverbWork::Planned(const record::Run& base) const {
   record::Run planned = base;
   planned.workload =
       record::ReverbWorkload(reverb::WorkKeys(input_), reverb::MatchingPresetName(input_));
-  planned.build.value().mpi = "Open MPI v" + launcher_.version;
   std::vector<record::Run> runs;
   for (const record::Dispatch dispatch : own_.dispatches) {
     planned.dispatch = dispatch;
@@ -121,13 +98,7 @@ std::vector<record::Run> ReverbWork::Planned(const record::Run& base) const {
       planned.wait = wait;
       for (const std::int64_t cells : task_sizes_) {
         planned.cells_per_task = cells;
-        for (const int n : counts_) {
-          planned.n = n;
-          // With a single core, a rank that is bound to it has the same CPUs as one that is not.
-          const int cores = machine_.counts().cores;
-          planned.bind = n <= cores && cores > 1 ? own_.bind : record::Bind::kNone;
-          runs.push_back(planned);
-        }
+        for (const int n : counts_) runs.push_back(launch_.WithRanks(planned, n));
       }
     }
   }
@@ -159,18 +130,15 @@ std::vector<std::string> ReverbWork::KeyFlags() const {
 process::Job ReverbWork::JobFor(const Configuration& configuration) const {
   const record::Run& planned = configuration.planned;
   const int ranks = planned.n.value();
-  const std::filesystem::path folder = NewPrivateFolder();
-  auto argv = LaunchArguments(launcher_, {.ranks = ranks,
-                                          .bind = planned.bind.value(),
-                                          .hostfile = folder / kHostfileName,
-                                          .private_folder = folder,
-                                          .extra_arguments = own_.mpirun_args});
+  process::Job job = launch_.JobFor(configuration);
+  job.private_folder->result_file = kRecordName;
+  const std::filesystem::path& folder = job.private_folder->path;
+  std::vector<std::string>& argv = job.argv;
   argv.push_back(program_);
   Extend(argv, KeyFlags());
   Extend(argv, {"--cells_per_task", std::to_string(planned.cells_per_task.value()), "--dispatch",
                 std::string(Name(planned.dispatch.value())), "--wait",
                 std::string(Name(planned.wait.value())), "--json", folder / kRecordName});
-  process::Job job = BasicJob(configuration, argv);
   // At worst every task waits out a long slice of every rank that shares its CPU.
   const Seconds slice =
       configuration.variant.scheduling.slice.value_or(std::chrono::milliseconds(100));
@@ -180,10 +148,6 @@ process::Job ReverbWork::JobFor(const Configuration& configuration) const {
       ranks + planned.load > planned.cpus ? slice * tasks / planned.cpus.value() : Seconds(0);
   job.timeout =
       options_.timeout.value_or(Seconds(60 + 2 * ranks) + 20 * *Estimate(planned) + 2 * stalls);
-  job.private_folder = {
-      .path = folder,
-      .files = {{kHostfileName, fmt::format("localhost slots={}\n", slots_.value_or(ranks))}},
-      .result_file = kRecordName};
   return job;
 }
 
@@ -206,13 +170,7 @@ Attempt ReverbWork::Execute(const Configuration& configuration) const {
       Reject(run, record::Status::kInvalid, *fault);
     }
   }
-  const bool failed_in_launch = run.status == record::Status::kOk;
-  NoteJob(job, result, run);
-  if (const auto remedy = ExplainFailure(result.err + result.out);
-      remedy && failed_in_launch && run.status == record::Status::kFailed &&
-      result.usage.ending == process::Ending::kExited) {
-    *run.reason += ": " + *remedy;
-  }
+  NoteLaunch(job, result, run);
   if (!run.wall) Reject(run, record::Status::kFailed, "mpirun succeeded, but left no record");
   return {.run = run};
 }
@@ -226,42 +184,8 @@ std::string ReverbWork::RepeatCommand(const std::vector<std::string>& common_fla
   if (own_.dispatches != defaults.dispatches)
     Extend(argv, {"--dispatch", NameList(own_.dispatches)});
   if (own_.waits != defaults.waits) Extend(argv, {"--wait", NameList(own_.waits)});
-  if (own_.bind != defaults.bind) Extend(argv, {"--bind", std::string(Name(own_.bind))});
-  if (!own_.mpirun_args.empty()) {
-    argv.push_back(fmt::format("--mpirun-args={}", fmt::join(own_.mpirun_args, " ")));
-  }
+  Extend(argv, launch_.RepeatFlags());
   return base::ShellCommand(argv);
-}
-
-std::optional<std::string> WhyNotAsAsked(const Configuration& asked, const record::Run& got) {
-  const record::Run& planned = asked.planned;
-  if (got.n != planned.n) {
-    return fmt::format(
-        "the job had a world size of {}, not {}; use the mpirun of the MPI that "
-        "reverbmp was built with ({})",
-        got.n.value_or(0), planned.n.value(),
-        got.build.value_or(record::Build{}).mpi.value_or("unknown"));
-  }
-  if (got.workload.id != planned.workload.id)
-    return "reverbmp did other work; rebuild both programs";
-  if (got.bind != planned.bind || got.cpus != planned.cpus) {
-    return fmt::format(
-        "unexpected binding: asked for '{}' on {} CPUs, and the ranks had '{}' on {}; "
-        "look for a binding in --mpirun-args or in Open MPI's settings",
-        Name(planned.bind.value()), planned.cpus.value(),
-        Name(got.bind.value_or(record::Bind::kNone)), got.cpus.value_or(0));
-  }
-  if (got.mpi_yields.value_or(false)) {
-    return "Open MPI yielded the CPU while waiting; leave --oversubscribe out of --mpirun-args";
-  }
-  for (const record::Rank& rank : got.ranks) {
-    host::Scheduling actual{.policy = rank.policy, .nice = rank.nice, .priority = rank.priority};
-    if (rank.slice) actual.slice = std::chrono::round<std::chrono::nanoseconds>(*rank.slice);
-    if (const auto mismatch = host::Mismatch(asked.variant.scheduling, actual)) {
-      return fmt::format("in rank {}: {}", rank.rank, *mismatch);
-    }
-  }
-  return std::nullopt;
 }
 
 }  // namespace sweep

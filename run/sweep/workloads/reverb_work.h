@@ -3,7 +3,7 @@
 #include "run/sweep/machine/machine.h"
 #include "run/sweep/options.h"
 #include "run/sweep/results_folder.h"
-#include "run/sweep/workloads/launcher.h"
+#include "run/sweep/workloads/mpi_launch.h"
 #include "run/sweep/workloads/sizing.h"
 #include "run/sweep/workloads/work.h"
 
@@ -25,7 +25,6 @@ class ReverbWork final : public Work {
 
  private:
   void CheckMemory() const;
-  void CheckSlots();
   void Size(const ResultsFolder* results);
   std::vector<std::string> KeyFlags() const;
 
@@ -35,13 +34,9 @@ class ReverbWork final : public Work {
   std::vector<int> counts_;
   reverb::Input input_;
   std::string program_;
-  Launcher launcher_;
-  std::optional<int> slots_;
+  MpiLaunch launch_;
   Calibration speed_;
   std::vector<std::int64_t> task_sizes_;
 };
-
-/// Why a record from inside the ranks is not of the run that was asked for.
-std::optional<std::string> WhyNotAsAsked(const Configuration& asked, const record::Run& got);
 
 }  // namespace sweep
