@@ -11,17 +11,17 @@
 #include <set>
 #include <utility>
 
-#include "boss/accounts.h"
 #include "boss/dispatch.h"
 #include "boss/launch_facts.h"
 #include "boss/printout.h"
 #include "boss/steps.h"
-#include "boss/trace_file.h"
 #include "boss/verify.h"
 #include "reverb/curve.h"
 #include "reverb/tasks.h"
 #include "run/host/machine.h"
 #include "run/host/watch.h"
+#include "run/measure/accounts.h"
+#include "run/measure/trace_file.h"
 #include "run/record/fairness.h"
 #include "run/record/identity.h"
 #include "run/record/write.h"
@@ -81,18 +81,16 @@ worker::Brief CheckedJob(const Options& options) {
 
 /// All that is known of the run before the clocks start.
 record::Run DescribeRun(const Options& options, const reverb::Input& input,
-                        const std::vector<worker::Hello>& hellos, const host::CpuSet& cpus) {
+                        const host::CpuSet& cpus) {
   record::Run run{
       .run_id = record::NewId(),
       .workload =
           record::ReverbWorkload(reverb::WorkKeys(input), reverb::MatchingPresetName(input)),
+      .kind = record::Kind::kReverbmp,
       .dispatch = options.dispatch,
       .wait = options.wait,
       .cells_per_task = input.cells_per_task,
       .steps = options.steps,
-      .bind = BindingOf(hellos, cpus),
-      .n = worker::RankCount(),
-      .cpus = cpus.count(),
       .cpu_quota = host::BindingQuota(host::NativeKernel(), cpus),
       .mpi_yields = MpiYields(),
       .tasks = reverb::TaskCount(input),
@@ -118,22 +116,23 @@ void WarnOfDoubts(const record::Run& run, const worker::Results& results) {
         "any scheduler; lower --cells_per_task or --steps",
         100 * steps.Rounding()));
   }
-  std::uint64_t dropped = 0;
-  for (const worker::RankReadings& report : results.reports) dropped += report.trace_events_dropped;
-  if (dropped > 0) {
-    Complain(fmt::format("warning: the trace lacks the last {} events; use fewer, longer tasks",
-                         dropped));
+  if (const auto shortfall = measure::TraceShortfall(results.traces)) {
+    Complain(fmt::format("warning: {}; use a shorter run, or fewer, longer tasks", *shortfall));
   }
 }
 
 ExitStatus RunJob(const Options& options, const worker::Brief& job) {
   const auto began = worker::Clock::now();
   worker::Participant own(job);
-  Measurements measured{.hellos = own.Greet()};
-  const host::CpuSet cpus = JobCpus(measured.hellos);
-  record::Run run = DescribeRun(options, job.input, measured.hellos, cpus);
+  const std::vector<worker::Hello> hellos = own.Greet();
+  std::vector<pid_t> pids(hellos.size());
+  std::ranges::transform(hellos, pids.begin(), &worker::Hello::pid);
+  const host::CpuSet cpus = JobCpus(hellos);
+  // Under lock-step the last step's wait is like any other's.
+  measure::Readings measured{.cpus = cpus, .boss = worker::kBoss, .has_tail = !options.steps};
+  record::Run run = DescribeRun(options, job.input, cpus);
   const host::Watch watch(host::NativeKernel());
-  if (!own.Start(std::ranges::all_of(measured.hellos, &worker::Hello::has_memory))) {
+  if (!own.Start(std::ranges::all_of(hellos, &worker::Hello::has_memory))) {
     throw std::runtime_error(fmt::format(
         "the job is too large for memory: a rank was refused {} MiB; raise ulimit -v, or lower "
         "range_bins or bearing_sectors",
@@ -141,9 +140,9 @@ ExitStatus RunJob(const Options& options, const worker::Brief& job) {
   }
 
   try {
-    measured.start = ReadStartClocks(measured.hellos, cpus);
+    measured.start = measure::ReadStartClocks(pids, cpus);
     DispatchAll(own, run);
-    measured.stop = ReadStopClocks(measured.hellos, cpus);
+    measured.stop = measure::ReadStopClocks(pids, cpus);
   } catch (const std::system_error& error) {
     // A rank has gone or is out of our sight. MPI_Finalize would wait for the others for ever.
     Complain(error.what());
@@ -154,8 +153,9 @@ ExitStatus RunJob(const Options& options, const worker::Brief& job) {
   const worker::TimedSpan span{measured.start.wall, measured.stop.wall};
   const worker::Results results = own.Finish(span);
   const reverb::Tables& tables = own.calculator().tables();
-  measured.reports = results.reports;
-  AddAccounts(measured, run);
+  for (const worker::RankReport& report : results.reports)
+    measured.ranks.push_back(report.readings);
+  measure::AddAccounts(measured, run);
   run.setup = span.start - began;
   run.scheduler = watch.scheduler().name;
   run.host = host::DescribeMachine(host::NativeKernel(), cpus);
@@ -163,7 +163,7 @@ ExitStatus RunJob(const Options& options, const worker::Brief& job) {
   run.reason = WhyNotVerified(tables, results);
   run.verified = !run.reason;
   if (!run.reason) run.reason = watch.Disturbance();
-  if (!run.reason && std::ranges::any_of(results.reports, &worker::RankReadings::was_stopped)) {
+  if (!run.reason && std::ranges::any_of(results.reports, &worker::RankReport::was_stopped)) {
     run.reason = "a rank was stopped for a time";
   }
   if (run.reason) run.status = *run.verified ? record::Status::kInvalid : record::Status::kFailed;
@@ -173,7 +173,9 @@ ExitStatus RunJob(const Options& options, const worker::Brief& job) {
   WriteIfAsked(options.json_file, [&](std::ostream& out) { out << record::ToJsonLine(run); });
   WriteIfAsked(options.curve_file,
                [&](std::ostream& out) { out << reverb::CurveCsv(tables, results.sums); });
-  WriteIfAsked(options.trace_file, [&](std::ostream& out) { WriteTrace(out, results, span); });
+  WriteIfAsked(options.trace_file, [&](std::ostream& out) {
+    measure::WriteTrace(out, "reverbmp", measured, results.traces);
+  });
   if (run.reason) throw std::runtime_error("this run does not count: " + *run.reason);
   return ExitStatus::kSuccess;
 }

@@ -4,7 +4,6 @@
 #include <fmt/format.h>
 #include <unistd.h>
 
-#include <algorithm>
 #include <cstdlib>
 
 #include "run/host/syscalls.h"
@@ -25,12 +24,6 @@ host::CpuSet JobCpus(const std::vector<worker::Hello>& ranks) {
   if (LauncherNumber("OMPI_COMM_WORLD_LOCAL_SIZE")) cpus = host::AllowedCpus(getppid());
   for (const worker::Hello& rank : ranks) cpus |= rank.allowed_cpus;
   return cpus;
-}
-
-record::Bind BindingOf(const std::vector<worker::Hello>& ranks, const host::CpuSet& job_cpus) {
-  const bool pinned = std::ranges::any_of(
-      ranks, [&](const worker::Hello& rank) { return rank.allowed_cpus != job_cpus; });
-  return pinned ? record::Bind::kCores : record::Bind::kNone;
 }
 
 std::optional<bool> MpiYields() {

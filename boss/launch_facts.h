@@ -6,15 +6,12 @@
 #include <vector>
 
 #include "run/host/cpu_set.h"
-#include "run/record/record.h"
 #include "worker/messages.h"
 
 namespace boss {
 
 /// The CPUs that the launcher was allowed, and any beyond them that it pinned a rank to.
 host::CpuSet JobCpus(const std::vector<worker::Hello>& ranks);
-
-record::Bind BindingOf(const std::vector<worker::Hello>& ranks, const host::CpuSet& job_cpus);
 
 /// Whether Open MPI gives up the CPU while it polls, which hides the effect under study.
 std::optional<bool> MpiYields();

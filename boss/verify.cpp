@@ -21,8 +21,8 @@ constexpr double kChecksumTolerance = 1e-9;
 std::optional<std::string> CheckTasks(const reverb::Input& input, const worker::Results& results) {
   std::uint64_t count = 0;
   std::uint64_t marks = 0;
-  for (const worker::RankReadings& report : results.reports) {
-    count += report.tasks.count;
+  for (const worker::RankReport& report : results.reports) {
+    count += report.readings.tasks;
     marks += report.evidence.task_marks;
   }
   for (std::uint64_t task = 0; task < reverb::TaskCount(input); ++task) {
@@ -36,8 +36,8 @@ std::optional<std::string> CheckTasks(const reverb::Input& input, const worker::
 std::optional<std::string> CheckCells(const reverb::Tables& tables,
                                       const worker::Results& results) {
   std::size_t sampled = 0;
-  for (const worker::RankReadings& report : results.reports) {
-    if (report.tasks.count == 0) continue;
+  for (const worker::RankReport& report : results.reports) {
+    if (report.readings.tasks == 0) continue;
     for (const auto& sample : {report.evidence.first_cell, report.evidence.last_cell}) {
       const auto [cell, power] = sample.value();
       const double expected = reverb::ScalarCellPower(tables, cell);

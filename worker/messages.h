@@ -85,4 +85,23 @@ std::vector<T> Gather(const T& message) {
   return all;
 }
 
+/// Likewise for lists of any length.
+template <Message T>
+std::vector<std::vector<T>> GatherLists(const std::vector<T>& own) {
+  const auto bytes = [](const std::vector<T>& list) {
+    return static_cast<int>(list.size() * sizeof(T));
+  };
+  const std::vector<std::size_t> sizes = Gather(own.size());
+  if (OwnRank() != kBoss) {
+    MPI_Send(own.data(), bytes(own), MPI_BYTE, kBoss, 0, MPI_COMM_WORLD);
+    return {};
+  }
+  std::vector<std::vector<T>> lists = {own};
+  for (int rank = 1; rank < RankCount(); ++rank) {
+    std::vector<T>& list = lists.emplace_back(sizes[rank]);
+    MPI_Recv(list.data(), bytes(list), MPI_BYTE, rank, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
+  }
+  return lists;
+}
+
 }  // namespace worker

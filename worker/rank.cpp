@@ -14,26 +14,24 @@ namespace {
 
 volatile std::sig_atomic_t was_continued = 0;
 
-std::size_t TraceCapacity(const Brief& brief) {
-  if (!brief.trace) return 0;
+TraceCapacity OwnTraceCapacity(const Brief& brief) {
+  if (!brief.trace) return {};
   // The boss has an event for each task, and the workers share as many.
   const std::size_t sharers = OwnRank() == kBoss ? 1 : RankCount() - 1;
-  return std::min<std::uint64_t>(reverb::TaskCount(brief.input), kMaxTraceEvents / 2 / sharers);
+  return {.events = std::min<std::uint64_t>(reverb::TaskCount(brief.input),
+                                            kMaxTraceEvents / 2 / sharers),
+          .stays = kMaxTraceStays / RankCount()};
 }
 
-std::vector<std::vector<TraceEvent>> GatherTraces(const std::vector<TraceEvent>& own,
-                                                  const std::vector<RankReadings>& reports) {
-  const auto bytes = [](const auto& events) {
-    return static_cast<int>(events.size() * sizeof(TraceEvent));
-  };
-  if (OwnRank() != kBoss) {
-    MPI_Send(own.data(), bytes(own), MPI_BYTE, kBoss, 0, MPI_COMM_WORLD);
-    return {};
-  }
-  std::vector<std::vector<TraceEvent>> traces = {own};
-  for (int rank = 1; rank < RankCount(); ++rank) {
-    auto& events = traces.emplace_back(reports[rank].trace_events);
-    MPI_Recv(events.data(), bytes(events), MPI_BYTE, rank, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
+std::vector<RankTrace> GatherTraces(const RankTrace& own) {
+  auto events = GatherLists(own.events);
+  auto stays = GatherLists(own.stays);
+  const auto events_dropped = Gather(own.events_dropped);
+  const auto stays_dropped = Gather<int>(own.stays_dropped ? 1 : 0);
+  std::vector<RankTrace> traces(events.size());
+  for (std::size_t rank = 0; rank < traces.size(); ++rank) {
+    traces[rank] = {std::move(events[rank]), std::move(stays[rank]), events_dropped[rank],
+                    stays_dropped[rank] != 0};
   }
   return traces;
 }
@@ -42,7 +40,7 @@ std::vector<std::vector<TraceEvent>> GatherTraces(const std::vector<TraceEvent>&
 
 Participant::Participant(const Brief& brief) {
   try {
-    meter_.emplace(TraceCapacity(brief));
+    meter_.emplace(OwnTraceCapacity(brief));
     calculator_.emplace(brief.input);
   } catch (const std::bad_alloc&) {
     // Greet tells the boss, which says so once for everyone.
@@ -58,6 +56,8 @@ std::vector<Hello> Participant::Greet() const {
 bool Participant::Start(bool boss_says_go) {
   if (!Broadcast(boss_says_go)) return false;
   std::signal(SIGCONT, [](int) { was_continued = 1; });
+  // The boss can start the clocks before this rank next gets a CPU.
+  meter().ReadCpuClock();
   MPI_Barrier(MPI_COMM_WORLD);
   meter().ReadCpuClock();
   return true;
@@ -68,22 +68,22 @@ Results Participant::Finish(const TimedSpan& span) {
   const TimedSpan timed = Broadcast(span);
   rusage usage{};
   getrusage(RUSAGE_SELF, &usage);
-  const TraceBuffer& trace = meter().trace();
+  const RankReadings readings{.pid = getpid(),
+                              .allowed_cpus = host::AllowedCpus(0),
+                              .scheduling = host::GetScheduling(0).value_or(
+                                  host::Scheduling{.policy = record::Policy::kOther}),
+                              .useful = meter().tasks().cpu,
+                              .cpu_clock_after_work = meter().tasks().cpu_clock_after_last,
+                              .tasks = meter().tasks().count,
+                              .reply_waits = meter().reply_waits(),
+                              .cpu_shares = meter().history().Shares(timed),
+                              .max_rss_bytes = host::MaxResidentBytes(usage)};
 
   Results results{.sums = calculator().sums()};
   MPI_Reduce(calculator().sums().data(), results.sums.data(), static_cast<int>(results.sums.size()),
              MPI_INT64_T, MPI_SUM, kBoss, MPI_COMM_WORLD);
-  results.reports = Gather(RankReadings{.tasks = meter().tasks(),
-                                        .evidence = calculator().evidence(),
-                                        .reply_waits = meter().reply_waits(),
-                                        .cpu_shares = meter().history().Shares(timed),
-                                        .max_rss_bytes = host::MaxResidentBytes(usage),
-                                        .scheduling = host::GetScheduling(0).value_or(
-                                            host::Scheduling{.policy = record::Policy::kOther}),
-                                        .was_stopped = was_continued != 0,
-                                        .trace_events = trace.events().size(),
-                                        .trace_events_dropped = trace.dropped()});
-  if (trace.enabled()) results.traces = GatherTraces(trace.events(), results.reports);
+  results.reports = Gather(RankReport{readings, calculator().evidence(), was_continued != 0});
+  if (meter().trace().enabled()) results.traces = GatherTraces(meter().trace().contents());
   return results;
 }
 

@@ -5,31 +5,24 @@
 #include <optional>
 #include <vector>
 
-#include "run/host/scheduling.h"
 #include "run/measure/meter.h"
+#include "run/measure/readings.h"
 #include "worker/calculator.h"
 #include "worker/messages.h"
 
 namespace worker {
 
-/// One rank's account of the run.
-struct RankReadings {
-  TaskTotals tasks;
+struct RankReport {
+  RankReadings readings;
   Evidence evidence;
-  WaitHistogram reply_waits;
-  CpuShares cpu_shares{};
-  std::int64_t max_rss_bytes = 0;
-  host::Scheduling scheduling;
   bool was_stopped = false;  ///< By a signal, such as that of Ctrl-Z, and then continued.
-  std::uint64_t trace_events = 0;
-  std::uint64_t trace_events_dropped = 0;
 };
 
 /// Filled in on the boss alone. All but `sums` are by rank.
 struct Results {
   std::vector<std::int64_t> sums;
-  std::vector<RankReadings> reports;
-  std::vector<std::vector<TraceEvent>> traces;
+  std::vector<RankReport> reports;
+  std::vector<RankTrace> traces;
 };
 
 class Participant {

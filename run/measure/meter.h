@@ -3,6 +3,7 @@
 
 #include <chrono>
 #include <cstdint>
+#include <optional>
 
 #include "run/measure/cpu_history.h"
 #include "run/measure/trace_buffer.h"
@@ -13,12 +14,12 @@ namespace measure {
 struct TaskTotals {
   std::int64_t count = 0;
   std::chrono::nanoseconds cpu{};
-  std::chrono::nanoseconds cpu_clock_after_last{};
+  std::optional<std::chrono::nanoseconds> cpu_clock_after_last;
 };
 
 class Meter {
  public:
-  explicit Meter(std::size_t trace_capacity) : trace_(trace_capacity) {}
+  explicit Meter(const TraceCapacity& trace_capacity = {}) : trace_(trace_capacity) {}
 
   void BeginTask(std::uint64_t task);
   void EndTask();
@@ -28,7 +29,7 @@ class Meter {
 
   void NoteReplyWait(Clock::duration wait) { reply_waits_.Add(wait); }
 
-  /// Adds to the CPU history if a reading is due. Cheap enough for any loop.
+  /// Adds to the CPU history if a reading is due, and to the trace. Cheap enough for any loop.
   void Poll();
   void ReadCpuClock();
 

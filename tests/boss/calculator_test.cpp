@@ -19,7 +19,7 @@ TEST(Calculator, SumsDoNotDependOnTaskSizeOrOrder) {
     std::iota(tasks.begin(), tasks.end(), 0);
     std::shuffle(tasks.begin(), tasks.end(), std::mt19937(cells_per_task));
     Calculator calculator(input);
-    Meter meter(0);
+    Meter meter;
     for (const std::uint64_t task : tasks) calculator.Carry({.first = task, .count = 1}, meter);
     EXPECT_EQ(meter.tasks().count, tasks.size());
     return calculator.sums();

@@ -112,7 +112,7 @@ TEST_F(Mpirun, TheTraceHasEveryTaskOnceOnUnbrokenTracks) {
   std::map<int, double> reached;
   const auto trace = nlohmann::json::parse(folder.Read("trace.json"));
   for (const auto& event : trace["traceEvents"]) {
-    if (event["ph"] != "X") continue;
+    if (event["ph"] != "X" || event["pid"] != 1) continue;
     EXPECT_NEAR(event["ts"], reached[event["tid"]], 0.01);
     reached[event["tid"]] = event["ts"].get<double>() + event["dur"].get<double>();
     if (event["cat"] != "task") continue;

@@ -1,7 +1,6 @@
 #include <gmock/gmock.h>
 
 #include "run/measure/cpu_history.h"
-#include "run/measure/trace_buffer.h"
 #include "run/measure/wait_histogram.h"
 
 namespace measure {
@@ -40,13 +39,6 @@ TEST(CpuHistory, FindsAStarvedHalfOfALongRunInBoundedSpace) {
   EXPECT_LE(history.size(), CpuHistory::kCapacity);
   const CpuShares shares = history.Shares({start, start + 1600s});
   for (std::size_t i = 0; i < shares.size(); ++i) EXPECT_NEAR(shares[i], i < 8 ? 1 : 0.52, 0.005);
-}
-
-TEST(TraceBuffer, CountsWhatDoesNotFit) {
-  TraceBuffer buffer(2);
-  for (std::uint64_t task = 0; task < 5; ++task) buffer.Add({.task = task});
-  EXPECT_EQ(buffer.events().size(), 2);
-  EXPECT_EQ(buffer.dropped(), 3);
 }
 
 }  // namespace

@@ -1,25 +1,21 @@
-#include "boss/accounts.h"
+#include "run/measure/accounts.h"
 
 #include <gmock/gmock.h>
 
-#include "boss/verify.h"
-#include "reverb/tasks.h"
-
-namespace boss {
+namespace measure {
 namespace {
 
 using namespace std::chrono_literals;
 using record::Seconds;
-using testing::HasSubstr;
 
 /// Three ranks on two CPUs for 3 s. Rank 2 gets no task.
-Measurements FixedMeasurements() {
-  Measurements measured{.hellos = {{.pid = 10}, {.pid = 11}, {.pid = 12}}};
-  measured.start = {.wall = worker::Clock::time_point(100s),
+Readings FixedReadings() {
+  Readings measured{.ranks = {{.pid = 10}, {.pid = 11}, {.pid = 12}}, .cpus = 0b11, .boss = 0};
+  measured.start = {.wall = Clock::time_point(100s),
                     .cpu = {1s, 2s, 3s},
                     .counters = std::vector<host::ProcessCounters>(3),
                     .ticks = {{50s, 70s}}};
-  measured.stop = {.wall = worker::Clock::time_point(103s),
+  measured.stop = {.wall = Clock::time_point(103s),
                    .cpu = {3s, 4500ms, 4s},
                    .counters = std::vector<host::ProcessCounters>(3, {.user = 3s, .sys = 1s}),
                    .ticks = {{55800ms, 70200ms}}};
@@ -27,13 +23,13 @@ Measurements FixedMeasurements() {
   measured.stop.load_cpu = 1300ms;
   measured.start.counters[1].migrations = 4;
   measured.stop.counters[1].migrations = 9;
-  measured.reports.resize(3);
-  measured.reports[1].tasks = {.count = 7, .cpu = 1800ms, .cpu_clock_after_last = 4300ms};
+  measured.ranks[1].useful = 1800ms;
+  measured.ranks[1].cpu_clock_after_work = 4300ms;
   return measured;
 }
 
-record::Run Accounted(const Measurements& measured, record::Wait wait = record::Wait::kSpin) {
-  record::Run run{.wait = wait, .n = 3, .cpus = 2};
+record::Run Accounted(const Readings& measured, record::Wait wait = record::Wait::kSpin) {
+  record::Run run{.wait = wait};
   AddAccounts(measured, run);
   return run;
 }
@@ -41,7 +37,7 @@ record::Run Accounted(const Measurements& measured, record::Wait wait = record::
 MATCHER_P(IsSeconds, expected, "") { return std::abs(Seconds(arg).count() - expected) < 1e-9; }
 
 TEST(Accounts, SplitTheCpuOnOffer) {
-  const record::Run run = Accounted(FixedMeasurements());
+  const record::Run run = Accounted(FixedReadings());
   EXPECT_THAT(run.wall.value(), IsSeconds(3));
   EXPECT_THAT(run.cpu.value(), IsSeconds(2));
   EXPECT_THAT(run.total_cpu.value(), IsSeconds(5.5));
@@ -61,13 +57,13 @@ TEST(Accounts, SplitTheCpuOnOffer) {
 }
 
 TEST(Accounts, ASleepingBossIsNoPartOfTheSkew) {
-  const record::Run run = Accounted(FixedMeasurements(), record::Wait::kSleep);
+  const record::Run run = Accounted(FixedReadings(), record::Wait::kSleep);
   EXPECT_DOUBLE_EQ(run.skew.value(), 1.5 / 1.75);
   EXPECT_THAT(run.ideal.value(), IsSeconds(0.9));
 }
 
 TEST(Accounts, AClockATickBehindGivesNoNegativeTail) {
-  Measurements measured = FixedMeasurements();
+  Readings measured = FixedReadings();
   measured.stop.cpu[1] = 4297ms;
   measured.stop.ticks.reset();
   const record::Budget budget = Accounted(measured).budget.value();
@@ -77,52 +73,57 @@ TEST(Accounts, AClockATickBehindGivesNoNegativeTail) {
 }
 
 TEST(Accounts, ACounterThatFellIsLeftOut) {
-  Measurements measured = FixedMeasurements();
+  Readings measured = FixedReadings();
   measured.stop.counters[1].migrations = 3;
   EXPECT_EQ(Accounted(measured).ranks[1].migrations, std::nullopt);
 }
 
 TEST(Accounts, CountersFromMuchMoreThanTheRunAreLeftOut) {
-  Measurements measured = FixedMeasurements();
+  Readings measured = FixedReadings();
   measured.stop.counters_read = measured.start.counters_read + 4s;
   EXPECT_EQ(Accounted(measured).ranks[1].migrations, std::nullopt);
 }
 
 TEST(Accounts, RanksUnderDifferentSettingsAreNotLabelledAsOne) {
-  Measurements measured = FixedMeasurements();
-  measured.reports[2].scheduling.nice = 5;
+  Readings measured = FixedReadings();
+  measured.ranks[2].scheduling.nice = 5;
   EXPECT_EQ(Accounted(measured).variant, "mixed");
 }
 
-worker::Results ResultsOf(worker::Calculator& calculator,
-                          const std::vector<worker::Order>& orders) {
-  measure::Meter meter(0);
-  for (const worker::Order& order : orders) calculator.Carry(order, meter);
-  return {.sums = calculator.sums(),
-          .reports = {{.tasks = meter.tasks(), .evidence = calculator.evidence()}}};
+TEST(Accounts, WithoutATailTheLastWaitIsWaiting) {
+  Readings measured = FixedReadings();
+  measured.has_tail = false;
+  const record::Budget budget = Accounted(measured).budget.value();
+  EXPECT_THAT(budget.tail, IsSeconds(0));
+  EXPECT_THAT(budget.waiting, IsSeconds(1.7));
 }
 
-TEST(Verify, CatchesATaskDoneTwiceInPlaceOfAnother) {
-  worker::Calculator calculator({.pings = 1});
-  const auto results = ResultsOf(calculator, {{.count = 3}, {.first = 2, .count = 1}});
-  EXPECT_THAT(WhyNotVerified(calculator.tables(), results).value_or(""), HasSubstr("exactly once"));
+TEST(Accounts, TheBossMayBeAnyRankOrNone) {
+  Readings measured = FixedReadings();
+  measured.boss = 2;
+  record::Run run = Accounted(measured);
+  EXPECT_THAT(run.cpu.value(), IsSeconds(1));
+  EXPECT_THAT(run.budget.value().boss, IsSeconds(1));
+  EXPECT_EQ(run.cpu_of, record::CpuOf::kBoss);
+
+  measured.boss.reset();
+  run = Accounted(measured);
+  EXPECT_EQ(run.has_boss, false);
+  EXPECT_EQ(run.cpu_of, record::CpuOf::kAll);
+  EXPECT_THAT(run.cpu.value(), IsSeconds(5.5));
+  EXPECT_THAT(run.budget.value().boss, IsSeconds(0));
+  EXPECT_THAT(run.ideal.value(), IsSeconds(0.9));
 }
 
-TEST(Verify, CatchesAWrongCellAndAWrongChecksum) {
-  worker::Calculator calculator({});
-  const auto good = ResultsOf(calculator, {{.count = reverb::TaskCount({})}});
-  const auto fault = [&](auto spoil) {
-    worker::Results results = good;
-    spoil(results);
-    return WhyNotVerified(calculator.tables(), results).value_or("verified");
-  };
-  EXPECT_EQ(fault([](auto&) {}), "verified");
-  EXPECT_THAT(fault([](auto& results) { results.reports[0].evidence.last_cell->power += 1e-4; }),
-              HasSubstr("scalar evaluation"));
-  EXPECT_THAT(fault([](auto& results) { results.reports[0].evidence.first_cell->power = NAN; }),
-              HasSubstr("scalar evaluation"));
-  EXPECT_THAT(fault([](auto& results) { results.sums[5] += 1 << 20; }), HasSubstr("preset quick"));
+TEST(Accounts, ACounterIsSummedOnlyIfEveryRankHasIt) {
+  Readings measured = FixedReadings();
+  for (int rank = 0; rank < 3; ++rank) {
+    measured.start.counters[rank].voluntary_switches = 10;
+    measured.stop.counters[rank].voluntary_switches = 11 + rank;
+  }
+  EXPECT_EQ(Accounted(measured).voluntary_switches, 6);
+  EXPECT_EQ(Accounted(measured).migrations, std::nullopt);
 }
 
 }  // namespace
-}  // namespace boss
+}  // namespace measure

@@ -1,0 +1,155 @@
+#include "run/measure/trace_file.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <string_view>
+
+#include "run/base/text.h"
+#include "run/measure/occupancy.h"
+
+namespace measure {
+namespace {
+
+// Viewers group tracks by process, and take no two threads with one id. Thread 0 is the idle task.
+constexpr int kRanksProcess = 1;
+constexpr int kCpusProcess = 1'000'000;
+constexpr std::string_view kNotRecorded = "not recorded: the buffer was full";
+
+double Microseconds(std::chrono::duration<double, std::micro> time) { return time.count(); }
+
+std::string CpuOrNull(std::optional<int> cpu) { return cpu ? std::to_string(*cpu) : "null"; }
+
+std::string ProcessName(int process, std::string_view name) {
+  const std::string escaped =
+      base::Replaced(base::Replaced(base::ToAscii(name), "\\", "\\\\"), "\"", "\\\"");
+  return fmt::format(R"({{"ph":"M","pid":{},"name":"process_name","args":{{"name":"{}"}}}})",
+                     process, escaped);
+}
+
+/// A row of slices with no gaps, from the start of the run.
+class Track {
+ public:
+  Track(std::ostream& out, int process, int index, std::string_view name, const TimedSpan& span)
+      : out_(out),
+        ids_(fmt::format(R"("pid":{},"tid":{})", process, process + index)),
+        span_(span),
+        reached_(span.start) {
+    out_ << fmt::format(R"(,{}{{"ph":"M",{},"name":"thread_name","args":{{"name":"{}"}}}})", '\n',
+                        ids_, name);
+  }
+
+  void SliceUntil(Clock::time_point end, std::string_view category, std::string_view name,
+                  std::string_view arguments = "") {
+    end = std::min(end, span_.stop);
+    // An event stays in the trace however short it is, but a gap needs a length.
+    if (end < reached_ || (end == reached_ && arguments.empty())) return;
+    out_ << fmt::format(
+        R"(,{}{{"ph":"X",{},"cat":"{}","name":"{}","ts":{:.3f},"dur":{:.3f},"args":{{{}}}}})", '\n',
+        ids_, category, name, Microseconds(reached_ - span_.start), Microseconds(end - reached_),
+        arguments);
+    reached_ = end;
+  }
+
+ private:
+  std::ostream& out_;
+  std::string ids_;
+  TimedSpan span_;
+  Clock::time_point reached_;
+};
+
+void AddEvent(Track& track, const TraceEvent& event) {
+  track.SliceUntil(event.start, "wait", "wait");
+  const bool has_task = event.kind != TraceEvent::Kind::kComputing;
+  const std::string where = (has_task ? fmt::format(R"("task":{},)", event.task) : "") +
+                            R"("cpu":)" + CpuOrNull(event.first_cpu);
+  if (event.kind == TraceEvent::Kind::kDispatch) {
+    track.SliceUntil(event.end, "dispatch", "dispatch", where);
+    return;
+  }
+  // Viewers colour by name, so a migration shows as a change of colour.
+  const std::string_view what = has_task ? "task" : "computing";
+  const bool moved = event.moves > 0 || event.first_cpu != event.last_cpu;
+  track.SliceUntil(event.end, what,
+                   fmt::format("{} {} CPU {}", what, moved ? "that moved from" : "on",
+                               CpuOrNull(event.first_cpu)),
+                   fmt::format(R"({},"last_cpu":{},"moves_seen":{},"cpu_time_us":{:.3f})", where,
+                               CpuOrNull(event.last_cpu), std::max<int>(event.moves, moved ? 1 : 0),
+                               Microseconds(event.cpu_time)));
+}
+
+void WriteRankTracks(std::ostream& out, const Readings& readings,
+                     const std::vector<RankTrace>& traces, const TimedSpan& span) {
+  for (int rank = 0; rank < std::ssize(traces); ++rank) {
+    const bool is_boss = rank == readings.boss;
+    Track track(out, kRanksProcess, rank, fmt::format("rank {}{}", rank, is_boss ? " (boss)" : ""),
+                span);
+    for (const TraceEvent& event : traces[rank].events) AddEvent(track, event);
+    if (traces[rank].events_dropped > 0) track.SliceUntil(span.stop, "dropped", kNotRecorded);
+    const bool had_tasks_to_get = readings.has_tail && readings.boss && !is_boss;
+    track.SliceUntil(span.stop, "wait", had_tasks_to_get ? "no tasks left" : "wait");
+  }
+}
+
+std::string OccupantsName(const Occupancy& occupancy) {
+  // Within this, a balancer can have moved a rank away and back.
+  constexpr std::chrono::seconds kLongUnseen(1);
+  std::string name =
+      fmt::format("rank{} {}", occupancy.count > 1 ? "s" : "", fmt::join(occupancy.ranks, ", "));
+  if (const std::size_t unnamed = occupancy.count - occupancy.ranks.size(); unnamed > 0) {
+    name += fmt::format(" and {} more", unnamed);
+  }
+  return occupancy.longest_unseen > kLongUnseen ? name + " (seldom seen)" : name;
+}
+
+void WriteCpuTracks(std::ostream& out, const host::CpuSet& cpus,
+                    const std::vector<RankTrace>& traces, const TimedSpan& span) {
+  // Once one rank's place is unknown, so is every CPU's company.
+  TimedSpan known = span;
+  for (const RankTrace& trace : traces) {
+    if (!trace.stays_dropped) continue;
+    known.stop =
+        std::min(known.stop, trace.stays.empty() ? span.start : trace.stays.back().last_seen);
+  }
+  auto occupancies = Occupancies(traces, known);
+  for (int cpu = 0; cpu < std::ssize(cpus); ++cpu) {
+    if (cpus[cpu]) occupancies.try_emplace(cpu, 1, Occupancy{.end = known.stop});
+  }
+  for (const auto& [cpu, of_cpu] : occupancies) {
+    Track track(out, kCpusProcess, cpu, fmt::format("CPU {}", cpu), span);
+    for (const Occupancy& occupancy : of_cpu) {
+      if (occupancy.count == 0) {
+        track.SliceUntil(occupancy.end, "cpu", "no rank seen");
+        continue;
+      }
+      track.SliceUntil(occupancy.end, "cpu", OccupantsName(occupancy),
+                       fmt::format(R"("ranks":{},"longest_unseen_us":{:.3f})", occupancy.count,
+                                   Microseconds(occupancy.longest_unseen)));
+    }
+    track.SliceUntil(span.stop, "dropped", kNotRecorded);
+  }
+}
+
+}  // namespace
+
+void WriteTrace(std::ostream& out, const std::string& program, const Readings& readings,
+                const std::vector<RankTrace>& traces) {
+  const TimedSpan span{readings.start.wall, readings.stop.wall};
+  out << R"({"displayTimeUnit":"ms","traceEvents":[)" << '\n'
+      << ProcessName(kRanksProcess, program) << ",\n"
+      << ProcessName(kCpusProcess, "CPUs, by where the ranks were seen");
+  WriteRankTracks(out, readings, traces, span);
+  WriteCpuTracks(out, readings.cpus, traces, span);
+  out << "\n]}\n";
+}
+
+std::optional<std::string> TraceShortfall(const std::vector<RankTrace>& traces) {
+  std::uint64_t dropped = 0;
+  for (const RankTrace& trace : traces) dropped += trace.events_dropped;
+  if (dropped > 0) return fmt::format("the trace lacks the last {} events", dropped);
+  if (std::ranges::none_of(traces, &RankTrace::stays_dropped)) return std::nullopt;
+  return "the trace's CPU tracks end early, since a rank moved too often";
+}
+
+}  // namespace measure
