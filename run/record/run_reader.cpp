@@ -26,9 +26,11 @@ void RunReader::Fail(std::string_view where, std::string_view text) {
 
 void RunReader::TakeAs(const std::string& id, const Run& run, const std::string& where) {
   const auto [first, is_new] = walls_by_id_.try_emplace(id, run.wall);
+  // An export has fewer digits than the record that it came from.
+  const Seconds wall = run.wall.value_or(Seconds(0));
   if (is_new) {
     sink_(run, where);
-  } else if (first->second == run.wall) {
+  } else if (std::chrono::abs(first->second.value_or(Seconds(0)) - wall) <= 1e-6 * wall) {
     ++counts_.duplicates;
   } else {
     Fail(where, "an earlier record has this 'run_id' and another time; give each run its own id");

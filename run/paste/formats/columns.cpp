@@ -2,12 +2,11 @@
 
 #include <fmt/format.h>
 
-#include <charconv>
 #include <utility>
 
 #include "run/paste/labels/scheduler.h"
 #include "run/paste/text/excerpt.h"
-#include "run/record/names.h"
+#include "run/record/conditions.h"
 
 namespace paste {
 namespace {
@@ -57,10 +56,9 @@ bool IsNamed(std::string_view key, std::string_view known) {
   return key.empty();
 }
 
-template <class Enum>
-bool AssignName(std::string_view text, std::optional<Enum>& field) {
-  field = record::FromName<Enum>(Lower(text));
-  return field.has_value();
+std::string_view NameOfColumn(Column column) {
+  return std::ranges::find(kColumnNames, column, [](const auto& known) { return known.second; })
+      ->first;
 }
 
 bool AssignLabel(Column column, std::string_view text, record::Run& run) {
@@ -86,38 +84,14 @@ bool AssignLabel(Column column, std::string_view text, record::Run& run) {
     case Column::kLabel:
       run.label = BoundedLabel(text);
       return true;
-    case Column::kDispatch:
-      return AssignName(text, run.dispatch);
-    case Column::kWait:
-      return AssignName(text, run.wait);
-    case Column::kBind:
-      return AssignName(text, run.bind);
-    case Column::kCellsPerTask: {
-      if (text.ends_with(".0")) text.remove_suffix(2);
-      const char* end = text.data() + text.size();
-      return std::from_chars(text.data(), end, run.cells_per_task.emplace()).ptr == end &&
-             run.cells_per_task > 0;
-    }
-    case Column::kLoad:
-      run.load = whole.value_or(0);
-      return whole >= 0;
-    case Column::kLoadNice:
-      run.load_nice = whole.value_or(0);
-      return whole.has_value();
     case Column::kN:
       run.n = whole > 0 ? whole : std::nullopt;
       return whole >= 0;
-    case Column::kCpus:
-      run.cpus = whole;
-      return whole > 0;
     case Column::kCpuQuota:
       run.cpu_quota = ParseQuantity(text).value_or(ParsedNumber{}).value;
       return run.cpu_quota > 0;
-    case Column::kMpiYields:
-      run.mpi_yields = IsAnyOf(text, {"1", "true"});
-      return IsAnyOf(text, {"0", "1", "false", "true"});
     default:
-      return false;
+      return record::FindCondition(NameOfColumn(column))->set(run, text) && run.load >= 0;
   }
 }
 
@@ -144,12 +118,10 @@ std::optional<ColumnName> ParseColumnName(std::string_view name) {
 
 void SetLabel(Column column, std::string_view text, int line, FoundRun& record, ReadState& state) {
   if (text.empty() || AssignLabel(column, text, record.run)) return;
-  const auto* name = std::find_if(std::begin(kColumnNames), std::end(kColumnNames),
-                                  [&](const auto& known) { return known.second == column; });
   state.Refuse(record, line,
                fmt::format("{} is not a valid value for '{}'; correct it, or rename the field so "
                            "that it is ignored",
-                           Excerpt(text), name->first));
+                           Excerpt(text), NameOfColumn(column)));
 }
 
 }  // namespace paste

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "run/paste/formats/own_columns.h"
 #include "run/paste/text/csv_cells.h"
 #include "run/paste/text/excerpt.h"
 #include "run/paste/text/field_reader.h"
@@ -78,6 +79,7 @@ bool CsvReader::ReadHeader(Lines lines, ReadState& state) {
   const CsvRow row = SplitCsvRow(lines.first(1), separator);
   if (HasFigure(row.cells)) return false;
   Header header{.separator = separator, .width = row.cells.size(), .spaced = row.spaced};
+  if (IsOwnHeader(row.cells)) header.own_names = row.cells;
   std::optional<std::string> repeated;
   for (std::size_t i = 0; i < row.cells.size(); ++i) {
     const auto name = ParseColumnName(row.cells[i]);
@@ -139,8 +141,10 @@ void CsvReader::ReadRow(const Header& header, const Cells& cells, const Line& li
     if (IsLabel(column)) SetLabel(column, cells[position.index], line.number, record, state);
   }
 
-  if (const std::string setup(cell(Column::kSetup)); setup.starts_with("setup-")) {
-    // Another machine, kernel or build under the same name must not be pooled with the first.
+  if (!header.own_names.empty()) ReadOwnColumns(header.own_names, cells, record, state);
+  if (const std::string setup(cell(Column::kSetup)); setup.starts_with("setup-") && !run.host) {
+    // Release 0.1.0 exported only this digest. Another machine, kernel or build under the same name
+    // must not be pooled with the first.
     const auto name = std::tuple(run.workload.id, run.scheduler, run.variant, run.label);
     if (first_setups_.try_emplace(name, setup).first->second != setup) {
       run.label += (run.label.empty() ? "" : " ") + BoundedLabel(setup);

@@ -31,6 +31,7 @@ class CsvReader {
     bool spaced = false;  ///< A space follows the separator, as it does in prose.
     bool usable = true;
     std::map<Column, Position> columns;
+    Strings own_names;  ///< Every column's, if --runs wrote it.
   };
 
   bool ReadHeader(Lines lines, ReadState& state);

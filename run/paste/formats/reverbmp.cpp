@@ -5,6 +5,7 @@
 #include "run/paste/formats/readers.h"
 #include "run/paste/text/excerpt.h"
 #include "run/paste/text/field_reader.h"
+#include "run/record/conditions.h"
 
 namespace paste {
 namespace {
@@ -63,8 +64,8 @@ std::vector<BlockLine> GatherBlock(Lines lines) {
   for (std::size_t at = 0; auto line = ParseBlockLine(lines, at); at = NextFilled(lines, at)) {
     if (!block.empty() && line->field <= block.back().field) break;
     // Mail wraps the longest line.
-    if (line->field == BlockField::kAxes && at + 1 < lines.size() &&
-        Contains(Before(lines[at + 1].text, " "), "=")) {
+    while (line->field == BlockField::kAxes && at + 1 < lines.size() &&
+           Contains(Before(lines[at + 1].text, " "), "=")) {
       line->value += " " + lines[++at].text;
     }
     block.push_back(std::move(*line));
@@ -119,8 +120,9 @@ void SetBlockField(const BlockLine& line, int number, FoundRun& record, ReadStat
     case BlockField::kAxes:
       for (const std::string_view axis : Split(value)) {
         const std::string_view key = Before(axis, "=");
-        if (const auto name = ParseColumnName(key); name && IsLabel(name->column)) {
-          SetLabel(name->column, Trim(axis.substr(key.size()), "="), number, record, state);
+        const auto* condition = record::FindCondition(key);
+        if (condition && !condition->set(run, Trim(axis.substr(key.size()), "="))) {
+          state.Refuse(record, number, Excerpt(axis) + " is damaged; paste the run again");
         }
       }
       return;

@@ -1,0 +1,77 @@
+// The one table of what is measured in a run. Samples, columns and exports all follow from it.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "run/record/record.h"
+
+namespace record {
+
+enum class Figure : std::uint16_t {
+  kWall,
+  kCpu,
+  kTotalCpu,
+  kUser,
+  kSys,
+  kServerCpu,
+  kIdeal,
+  kUseful,
+  kBoss,
+  kWaiting,
+  kTail,
+  kIdle,
+  kOther,
+  kTasks,
+  kSkew,
+  kSlice,
+  kReplyMedian,
+  kReplyP99,
+  kReplyLongest,
+  kVoluntarySwitches,
+  kInvoluntarySwitches,
+  kMigrations,
+  kRunQueueWait,
+  kWakeupMedian,
+  kWakeupP99,
+  kWakeupLongest,
+  kIdleWhileWaiting,
+  kSharedCpuMedian,
+  kSharedCpuLongest,
+  kIdleShare,
+  kOtherShare,
+  kLoadShare,
+  kLoadAverage,
+  kPeakBytes,
+  kOverIdeal,
+  kTaskLength,
+  kStepLength,
+  kOtherCpus,
+  kMetric,  ///< Last, since further metrics are numbered on from it.
+};
+
+constexpr Figure NthMetric(std::size_t index) {
+  return static_cast<Figure>(static_cast<std::size_t>(Figure::kMetric) + index);
+}
+
+struct FigureField {
+  Figure figure;
+  std::string_view name;  ///< In CSV and JSON. Times are in seconds, and end in _s.
+  std::optional<double> (*get)(const Run&);
+  void (*set)(Run&, double);  ///< Null for a figure that follows from others.
+};
+
+/// In the order of the enum.
+std::span<const FigureField> Figures();
+
+/// Any metric has the entry of the first.
+const FigureField& FieldOf(Figure figure);
+
+/// A run's metrics as one CSV cell, which is empty for fewer than two.
+std::string MetricsText(const Run& run);
+bool SetMetrics(Run& run, std::string_view text);
+
+}  // namespace record
