@@ -7,6 +7,10 @@ if(MPI_FOUND)
   install(FILES docs/man/reverbmp.1 docs/man/reverb-sweep.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
   install(DIRECTORY reverb/presets hostfiles run/experiments
           DESTINATION ${CMAKE_INSTALL_DATADIR}/reverbmp USE_SOURCE_PERMISSIONS)
+  # A build folder has the layout of an install, in which reverb-sweep --suite finds its scripts.
+  file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/reverbmp)
+  file(CREATE_LINK ${PROJECT_SOURCE_DIR}/run/experiments
+       ${PROJECT_BINARY_DIR}/share/reverbmp/experiments SYMBOLIC)
   set(CPACK_DEBIAN_PACKAGE_DEPENDS openmpi-bin)
 endif()
 # Finds an Open MPI outside the loader's usual folders, as FreeBSD's is.

@@ -9,8 +9,8 @@ if(NOT REVERB_TESTS)
 endif()
 
 find_package(GTest REQUIRED)
-# FreeBSD has no package of RapidCheck, so the property tests are optional.
-find_package(rapidcheck QUIET)
+# FreeBSD's port keeps its CMake files in lib/cmake itself.
+find_package(rapidcheck QUIET PATH_SUFFIXES lib/cmake)
 if(NOT rapidcheck_FOUND)
   message(WARNING "RapidCheck was not found: leaving out the *_property_test.cpp files.")
 endif()
@@ -64,6 +64,6 @@ if(MPI_FOUND)
   foreach(folder ${folders})
     reverb_test(${folder} LIBRARIES reverb_sweep PROGRAMS ${programs} fake-host-sweep)
   endforeach()
-  reverb_test(run/experiments PROGRAMS ${programs})
+  reverb_test(run/experiments PROGRAMS ${programs} fake-host-sweep)
   reverb_test(docs PROGRAMS ${programs})
 endif()
