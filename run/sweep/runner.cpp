@@ -17,7 +17,7 @@ std::optional<std::string> ChecksumJudge::Disagreement(const record::Run& run) {
   double others = by_work_.try_emplace(run.workload.id, checksum).first->second;
   if (std::abs(checksum - others) <= kBetweenBuilds * (1 + others)) {
     if (!run.sweep) return std::nullopt;
-    others = by_block_.try_emplace(run.sweep->id, checksum).first->second;
+    others = by_block_.try_emplace(run.sweep->id + run.workload.id, checksum).first->second;
     if (checksum == others) return std::nullopt;
   }
   return fmt::format("the checksum is {}, but other runs of this work gave {}", checksum, others);

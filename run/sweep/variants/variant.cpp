@@ -3,12 +3,12 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
 #include <set>
 #include <sstream>
 
 #include "run/base/flag_values.h"
 #include "run/base/text.h"
+#include "run/record/variant_name.h"
 
 namespace sweep {
 namespace {
@@ -16,16 +16,8 @@ namespace {
 using record::Policy;
 
 std::chrono::nanoseconds ParseSlice(const std::string& text) {
-  using namespace std::chrono_literals;
-  constexpr std::array<std::pair<std::string_view, std::chrono::nanoseconds>, 4> kUnits = {
-      {{"ns", 1ns}, {"us", 1us}, {"ms", 1ms}, {"s", 1s}}};
-  for (const auto& [suffix, unit] : kUnits) {
-    if (!text.ends_with(suffix)) continue;
-    const std::string number = std::string(base::Trim(text.substr(0, text.size() - suffix.size())));
-    return std::chrono::round<std::chrono::nanoseconds>(unit *
-                                                        base::PositiveNumber("slice", number, 1e9));
-  }
-  throw base::UsageError("a slice needs its unit (us, ms or s), as in slice=30ms");
+  if (const auto length = record::SliceLength(text)) return *length;
+  throw base::UsageError("a slice is a time above 0 with its unit (us, ms or s), as in slice=30ms");
 }
 
 SysctlSetting ParseSysctl(const std::string& name, const std::string& value) {
@@ -79,7 +71,7 @@ std::string ApplyPart(const std::string& part, Variant& variant) {
 }  // namespace
 
 Variant ParseVariant(const std::string& text) {
-  Variant variant{.text = text};
+  Variant variant{.text = record::CanonicalVariant(text)};
   try {
     std::set<std::string> already_set;
     std::istringstream parts(text + '+');
