@@ -14,6 +14,11 @@
 
 namespace process {
 
+void VisitFields(record::Is<Found> auto& found, auto&& field) {
+  field("", found.text);
+  field("", found.gave_up);
+}
+
 void VisitFields(record::Is<JobResult> auto& result, auto&& field) {
   field("", result.usage);
   field("", result.out);
@@ -26,6 +31,8 @@ void VisitFields(record::Is<JobResult> auto& result, auto&& field) {
   field("", result.observed.shared_cpu);
   field("", result.observed.skew);
   field("", result.observed.trace);
+  field("", result.found_in_out);
+  field("", result.found_in_err);
 }
 
 namespace {

@@ -10,6 +10,7 @@
 
 #include "run/host/kernel.h"
 #include "run/measure/watch/observations.h"
+#include "run/process/line_search.h"
 #include "run/record/record.h"
 
 namespace process {
@@ -32,6 +33,7 @@ struct Job {
   std::optional<PrivateFolder> private_folder;
   std::map<std::string, std::string> environment;  ///< Set on top of ours.
   std::vector<record::Probe> probes;
+  std::vector<Finder> finders;  ///< They see all of the output, of which only the ends are kept.
 };
 
 enum class Ending { kExited, kSignalled, kTimedOut, kInterrupted, kNotStarted };
@@ -59,6 +61,8 @@ struct JobResult {
   std::string result_file;
   std::map<std::string, std::string> more_results;  ///< Those that exist, byte for byte.
   measure::Observations observed;
+  Finds found_in_out;
+  Finds found_in_err;
 };
 
 JobResult RunJob(const Job& job);

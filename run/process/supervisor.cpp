@@ -58,7 +58,8 @@ std::string BecomeJob(const Job& job, int out, int err) {
 
 class Supervisor {
  public:
-  explicit Supervisor(const Job& job) : job_(job) {}
+  explicit Supervisor(const Job& job)
+      : job_(job), streams_{{{LineSearch(job.finders)}, {LineSearch(job.finders)}}} {}
 
   JobResult Run() {
     const host::CpuSet cpus = host::AllowedCpus(0);
@@ -80,11 +81,16 @@ class Supervisor {
     // A process that even KILL has not ended could keep the pipes full for ever.
     for (int reads = 0; reads < 64 && Wait(Clock::now());) ++reads;
     if (!load_lasted) throw std::runtime_error("a process of --load was ended during the run");
-    return {.usage = usage_, .out = streams_[0].log.Text(), .err = streams_[1].log.Text()};
+    return {.usage = usage_,
+            .out = streams_[0].log.Text(),
+            .err = streams_[1].log.Text(),
+            .found_in_out = streams_[0].search.Finish(),
+            .found_in_err = streams_[1].search.Finish()};
   }
 
  private:
   struct Stream {
+    LineSearch search;
     Pipe pipe;
     BoundedLog log;
   };
@@ -175,7 +181,9 @@ class Supervisor {
       if (watched[i].revents == 0) continue;
       const ssize_t got = read(watched[i].fd, chunk_.data(), chunk_.size());
       if (got > 0) {
-        streams_[i].log.Append({chunk_.data(), static_cast<std::size_t>(got)});
+        const std::string_view bytes(chunk_.data(), got);
+        streams_[i].log.Append(bytes);
+        streams_[i].search.Append(bytes);
       } else {
         streams_[i].pipe.reader.Close();
       }
@@ -206,7 +214,9 @@ void BecomeSupervisor(pid_t sweep) {
 }
 
 void Furnish(const PrivateFolder& folder) {
-  Require(mkdir(folder.path.c_str(), S_IRWXU) == 0, "cannot make " + folder.path.string());
+  // Its name cannot be guessed, so one that exists is the sweep's own.
+  Require(mkdir(folder.path.c_str(), S_IRWXU) == 0 || errno == EEXIST,
+          "cannot make " + folder.path.string());
   for (const auto& [name, text] : folder.files) {
     Require((std::ofstream(folder.path / name) << text << std::flush).good(),
             "cannot write in " + folder.path.string());

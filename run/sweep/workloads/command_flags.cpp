@@ -12,13 +12,20 @@ void AddCommandFlags(base::Flags& flags, CommandOptions& options) {
       .Common();
   flags.Text("--prepare", "COMMAND", options.prepare, "Run by sh, untimed, before each run");
   flags
-      .Text("--metric", "NAME=REGEX", options.metric,
-            "A figure in the output: the first group of the last match")
+      .Add("--metric", "NAME=REGEX",
+           "A figure in the output: the first group of the last match. Repeat it for more",
+           [&](const std::string& text) { options.metrics.push_back(text); })
+      .Repeats()
       .Needs("--better");
   flags
-      .Value("--better", "higher|lower", options.better,
-             base::Choice<record::Better>(record::kNames<record::Better>),
-             "Which way the metric is better")
+      .Add("--better", "LIST", "higher or lower: for each metric in turn, or one for all",
+           [&](const std::string& text) {
+             const auto read = base::Choice<record::Better>(record::kNames<record::Better>);
+             for (const std::string& item : base::ListItems("--better", text)) {
+               options.better.push_back(read("--better", item));
+             }
+           })
+      .Repeats()
       .Needs("--metric");
   flags.Text("--chdir", "DIR", options.folder, "Where the command runs [here]");
   flags.Value("--server", "PID", options.server_pid,

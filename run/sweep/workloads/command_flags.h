@@ -16,8 +16,8 @@ struct CommandOptions {
   std::vector<std::string> argv;  ///< Empty when the workload is reverbmp.
   bool mpi = false;               ///< The command is an MPI program, to be launched and measured.
   std::optional<std::string> prepare;
-  std::optional<std::string> metric;  ///< NAME=REGEX.
-  std::optional<record::Better> better;
+  std::vector<std::string> metrics;  ///< Each is NAME=REGEX.
+  std::vector<record::Better> better;
   std::optional<std::string> folder;
   std::optional<int> server_pid;
   std::optional<std::string> name;

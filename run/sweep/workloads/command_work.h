@@ -2,7 +2,7 @@
 
 #include "run/sweep/machine/machine.h"
 #include "run/sweep/options.h"
-#include "run/sweep/workloads/metric.h"
+#include "run/sweep/workloads/command_parts.h"
 #include "run/sweep/workloads/work.h"
 
 namespace sweep {
@@ -19,21 +19,17 @@ class CommandWork final : public Work {
   }
   process::Job JobFor(const Configuration& configuration) const override;
   Attempt Execute(const Configuration& configuration) const override;
-  std::string RepeatCommand(const std::vector<std::string>& common_flags) const override;
+  std::string RepeatCommand(const std::vector<std::string>& common_flags) const override {
+    return command_.RepeatCommand(common_flags);
+  }
 
  private:
-  record::Workload Identity() const;
-  std::optional<Attempt> FailureToPrepare(const record::Run& planned) const;
   Attempt Measure(const Configuration& configuration) const;
 
   const Options& options_;
   const CommandOptions& own_;
-  std::filesystem::path folder_;
+  UserCommand command_;
   std::vector<std::optional<int>> counts_;
-  std::optional<MetricReader> metric_;
 };
-
-/// Whether {n} occurs in the command.
-bool TakesCount(const CommandOptions& command);
 
 }  // namespace sweep

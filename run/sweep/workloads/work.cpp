@@ -6,8 +6,8 @@ namespace sweep {
 
 process::Job BasicJob(const Configuration& configuration, std::vector<std::string> argv) {
   std::vector<record::Probe> probes = configuration.planned.probes;
-  // reverbmp traces itself, and knows more than can be seen from outside.
-  if (configuration.planned.dispatch) std::erase(probes, record::Probe::kTrace);
+  // Ranks trace themselves, and know more than can be seen from outside.
+  std::erase(probes, record::Probe::kTrace);
   return {.argv = std::move(argv),
           .scheduling = configuration.variant.scheduling,
           .load = configuration.planned.load,
