@@ -14,6 +14,8 @@ using base::Flags;
 using base::Whole;
 
 constexpr const char* kReverbSection = "For reverbmp";
+constexpr const char* kSizeSection = "The amount of work, for reverbmp";
+constexpr const char* kLaunchSection = "The launch, for reverbmp and --mpi";
 constexpr const char* kKeysSection = "The model's keys, for reverbmp";
 
 auto Time(record::Seconds unit) {
@@ -32,7 +34,7 @@ void AddCommonFlags(Flags& flags, Options& options) {
   flags
       .Text("-n", "LIST", options.counts,
             "Ranks, or a command's {n}: 8,16,17 or 2..6 or 2*cpus "
-            "[cores,cpus,cpus+1,cpus+cpus/16]")
+            "[cores,cpus,cpus+1,cpus+cpus/16; lock-step cpus,cpus+1]")
       .Common();
   AddVariantFlags(flags, options.variants);
   flags.Text("--label", "NAME", options.label, "Your name for this kernel, such as patched")
@@ -53,6 +55,8 @@ void AddCommonFlags(Flags& flags, Options& options) {
            [&](const std::string&) { options.rule = record::StoppingRule::kUntilClear; })
       .Common();
   flags.Switch("--again", options.again, "Add another block of runs in this boot");
+  flags.Switch("--no-report", options.no_report,
+               "Save the report but print none, as for all of a script's sweeps but the last");
   flags.Switch("--dry-run", options.dry_run, "Print the plan and each command; run nothing")
       .Common();
   flags.Switch("--check", options.check, "Print what works on this machine").Common();
@@ -70,21 +74,47 @@ void AddProbeFlags(Flags& flags, std::vector<record::Probe>& probes) {
   add(record::Probe::kTrace, "Keep a Trace Event file of each run");
 }
 
-void AddReverbFlags(Flags& flags, ReverbOptions& options) {
-  flags.Section(kReverbSection);
+void AddSizeFlags(Flags& flags, ReverbOptions& options) {
+  flags.Section(kSizeSection);
   reverb::AddPresetFlag(flags, options.input, "Exactly this work");
   flags.Text("--input", "FILE", options.input.file, "Exactly the work in this file");
   flags
       .Value("--seconds", "S", options.run_length, Time(std::chrono::seconds(1)),
-             "Size the work to runs this long at n = cpus [3 up to 4 CPUs, 30 above]")
+             "Size the work to runs this long at n = cpus [3 up to 4 CPUs; above, 5 beside "
+             "lock-step and 30 alone]")
       .Excludes("--preset")
       .Excludes("--input")
       .Excludes("--pings");
   flags.List("--task-ms", options.task_lengths, Time(std::chrono::milliseconds(1)),
              "Task lengths [10 for sized work]");
-  flags.List("--dispatch", options.dispatches, Choice<record::Dispatch>(),
-             "Of dynamic, static, rounds [dynamic]");
+  flags.List("--step-seconds", options.step_lengths, Time(std::chrono::seconds(1)),
+             "Lengths of a step of lock-step at n = cpus [10]");
+  flags.List("--steps", options.steps, Whole(1, kMaxSteps), "Numbers of steps [2 for sized work]");
+  flags.Value("--sizing", "CELL_S,CPUS", options.sizing, ParseSizing,
+              "Size the work as on a machine of this speed; a report's command gives it");
+  flags.Section(kKeysSection);
+  for (const std::string& key : reverb::KeyNames()) {
+    if (key == "cells_per_task") {
+      flags.List("--" + key, options.cells_per_task, Whole(1, reverb::kMaxCellsPerTask), "")
+          .Excludes("--task-ms");
+    } else {
+      reverb::AddKeyFlag(flags, options.input, key);
+    }
+  }
+}
+
+void AddReverbFlags(Flags& flags, ReverbOptions& options) {
+  flags.Section(kReverbSection);
+  flags
+      .List("--dispatch", options.dispatches, Choice<record::Dispatch>(),
+            "dynamic, lockstep, static, rounds [the first two]")
+      .Common();
   flags.List("--wait", options.waits, Choice<record::Wait>(), "Of spin, yield, sleep [spin]");
+  flags.Text("--reverbmp", "PATH", options.program, "The program [the one beside this one]");
+}
+
+void AddLaunchFlags(Flags& flags, ReverbOptions& options) {
+  flags.Section(kLaunchSection);
   flags.Value("--bind", "none|cores", options.bind, Choice<record::Bind>(),
               "Pin ranks to cores wherever n fits them [none]");
   flags.Text("--mpirun", "PATH", options.mpirun, "Open MPI's launcher [the one of the build]");
@@ -95,14 +125,43 @@ void AddReverbFlags(Flags& flags, ReverbOptions& options) {
            })
       .Repeats();
   flags.Text("--hostfile", "FILE", options.hostfile, "For this machine only [just enough slots]");
-  flags.Text("--reverbmp", "PATH", options.program, "The program [the one beside this one]");
-  flags.Section(kKeysSection);
-  for (const std::string& key : reverb::KeyNames()) {
-    if (key == "cells_per_task") {
-      flags.List("--" + key, options.cells_per_task, Whole(1, reverb::kMaxCellsPerTask), "")
-          .Excludes("--task-ms");
-    } else {
-      reverb::AddKeyFlag(flags, options.input, key);
+}
+
+bool SaysWhatReverbDoes(const base::Flag& flag) {
+  return base::IsAnyOf(flag.section, {kSizeSection, kKeysSection});
+}
+
+void RequireFit(const base::Flag& flag, const CommandOptions& command) {
+  if (command.argv.empty()) {
+    if (flag.section != kCommandSection) return;
+    throw base::UsageError(flag.name + " needs a command after --");
+  }
+  if (flag.section == kReverbSection || SaysWhatReverbDoes(flag)) {
+    throw base::UsageError(flag.name + " is for reverbmp, not for a command");
+  }
+  if (flag.section == kLaunchSection && !command.mpi) {
+    throw base::UsageError(flag.name + " is for reverbmp, or for a command with --mpi");
+  }
+}
+
+/// Files the flag, as it was typed, where the command that repeats the sweep will find it.
+void KeepForRepeating(const base::Flag& flag, Options& options) {
+  const bool is_local =
+      base::IsAnyOf(flag.name, {"--out", "--label", "--scheduler", "--again", "--no-report",
+                                "--dry-run", "--check", "--mpirun", "--hostfile", "--reverbmp",
+                                "--boots", "--boot-command", "--suite"});
+  const bool is_size = base::IsAnyOf(
+      flag.name, {"--seconds", "--task-ms", "--cells_per_task", "--step-seconds", "--steps"});
+  // Each kind of work has its own way to say what it is on any machine.
+  const bool is_work = SaysWhatReverbDoes(flag) || flag.section == kCommandSection;
+  if (is_local || (is_work && !is_size)) return;
+  base::Strings& words = is_size ? options.reverb.size_flags : options.repeat_flags;
+  for (const std::string& value : flag.given) {
+    words.push_back(flag.name);
+    if (value.starts_with('-')) {
+      words.back() += '=' + value;
+    } else if (!flag.type.empty()) {
+      words.push_back(value);
     }
   }
 }
@@ -118,6 +177,8 @@ std::optional<Options> ParseOptions(const std::vector<std::string>& arguments) {
   AddCommonFlags(flags, options);
   AddProbeFlags(flags, options.probes);
   AddReverbFlags(flags, options.reverb);
+  AddSizeFlags(flags, options.reverb);
+  AddLaunchFlags(flags, options.reverb);
   AddCommandFlags(flags, options.command);
 
   const auto dashes = std::ranges::find(arguments, "--");
@@ -127,15 +188,10 @@ std::optional<Options> ParseOptions(const std::vector<std::string>& arguments) {
   }
   if (!flags.Parse({arguments.begin(), dashes}, "a command goes after --")) return std::nullopt;
 
-  const bool has_command = !options.command.argv.empty();
   for (const base::Flag& flag : flags.all()) {
     if (flag.given.empty()) continue;
-    if (has_command && base::IsAnyOf(flag.section, {kReverbSection, kKeysSection})) {
-      throw base::UsageError(flag.name + " is for reverbmp, not for a command");
-    }
-    if (!has_command && flag.section == kCommandSection) {
-      throw base::UsageError(flag.name + " needs a command after --");
-    }
+    RequireFit(flag, options.command);
+    KeepForRepeating(flag, options);
   }
   return options;
 }

@@ -19,9 +19,7 @@ Forecast::Forecast(const Plan& plan, const Work& work, const std::vector<record:
   for (const Configuration& configuration : plan.configurations) {
     std::optional<record::Seconds> guess = work.Estimate(configuration.planned);
     for (auto run = earlier.rbegin(); run != earlier.rend() && !guess; ++run) {
-      if (run->workload.id == configuration.planned.workload.id && IsOf(*run, configuration)) {
-        guess = run->wall;
-      }
+      if (IsOf(*run, configuration)) guess = run->wall;
     }
     known_.push_back({.mean = guess.value_or(record::Seconds(0))});
   }

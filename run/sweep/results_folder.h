@@ -1,6 +1,8 @@
 // The folder that a sweep writes to. Only one sweep at a time may have it.
 #pragma once
 
+#include <sys/types.h>
+
 #include <filesystem>
 #include <string>
 #include <string_view>
@@ -20,15 +22,24 @@ class ResultsFolder {
   explicit ResultsFolder(std::filesystem::path path);
 
   /// Returns once the record is on disk. Throws, with the file as it was, if the disk is full.
-  void Append(const record::Run& run) const;
+  /// If the file was deleted or replaced, it gets back the records that it lost, or this throws.
+  void Append(const record::Run& run);
+
+  const std::filesystem::path& path() const { return path_; }
 
   /// The file has either its old content or all of the new.
   void Save(const std::filesystem::path& name, std::string_view content) const;
 
  private:
+  void Write(const std::string& lines);
+  /// Returns how many of this sweep's records are gone for good.
+  std::size_t FollowTheName();
+
   std::filesystem::path path_;
   process::Descriptor lock_;
   process::Descriptor records_;
+  off_t size_ = 0;  ///< As this sweep left the file.
+  std::vector<std::string> appended_ids_;
 };
 
 }  // namespace sweep

@@ -53,13 +53,24 @@ void Rounds::ShowProgress(const std::string& step, std::size_t configuration,
 }
 
 void Rounds::WarmUp(int runs) {
-  const std::vector<std::size_t> due = block_.DueFrom(0);
-  for (int run = 0; run < runs && !due.empty(); ++run) {
-    std::vector<std::size_t> ahead = due;
-    const std::size_t configuration = due[run % due.size()];
-    ahead.insert(ahead.end(), runs - run, configuration);
+  const std::vector<std::size_t> warm_ups = block_.WarmUps(runs);
+  std::vector<std::size_t> ahead = block_.DueFrom(0);
+  ahead.insert(ahead.begin(), warm_ups.begin(), warm_ups.end());
+  for (const std::size_t configuration : warm_ups) {
     ShowProgress("warm-up", configuration, ahead);
     Make(configuration, 0);
+    ahead.erase(ahead.begin());
+  }
+}
+
+void Rounds::Keep(const Attempt& attempt) {
+  const std::string& id = attempt.run.run_id;
+  results_.Append(attempt.run);
+  if (attempt.log) results_.Save(fmt::format("logs/{}.log", id), *attempt.log);
+  for (const auto& [suffix, text] : attempt.files) {
+    results_.Save(suffix == kTraceSuffix ? fmt::format("traces/{}.json", id)
+                                         : fmt::format("logs/{}{}", id, suffix),
+                  text);
   }
 }
 
@@ -78,7 +89,7 @@ void Rounds::StopIfHopeless(std::size_t runs_left) const {
                                        tail.empty() ? "" : "\nIts standard error ended:\n" + tail));
 }
 
-int Rounds::RunAll() {
+int Rounds::RunAll(const std::function<void()>& after_first_round) {
   for (int round = 0; round < block_.MostRounds(); ++round) {
     const std::vector<std::size_t> due = block_.Due(round);
     if (due.empty()) continue;
@@ -86,15 +97,19 @@ int Rounds::RunAll() {
     for (const std::size_t configuration : due) {
       const std::size_t done = block_.GoodRuns() + failures_.size();
       ShowProgress(fmt::format("{}/{}", done + 1, done + ahead.size()), configuration, ahead);
-      const auto [run, log] = Make(configuration, round);
-      results_.Append(run);
-      if (log) results_.Save(fmt::format("logs/{}.log", run.run_id), *log);
+      const Attempt attempt = Make(configuration, round);
+      const record::Run& run = attempt.run;
+      Keep(attempt);
       StopIfAsked();
       block_.Note(run);
       ahead.erase(ahead.begin());
       ++runs_made_;
       if (run.status != record::Status::kOk) failures_.push_back(run);
       StopIfHopeless(ahead.size());
+    }
+    if (round == 0 && !ahead.empty()) {
+      line_.Clear();
+      after_first_round();
     }
   }
   line_.Clear();

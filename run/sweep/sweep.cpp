@@ -8,13 +8,15 @@
 
 #include "run/base/flag_values.h"
 #include "run/base/shell_text.h"
+#include "run/base/streams.h"
 #include "run/base/text.h"
 #include "run/process/signals.h"
 #include "run/record/identity.h"
-#include "run/report/report.h"
+#include "run/sweep/closing.h"
 #include "run/sweep/machine/advice.h"
 #include "run/sweep/machine/check.h"
 #include "run/sweep/machine/preflight.h"
+#include "run/sweep/plan/first_release.h"
 #include "run/sweep/rounds.h"
 #include "run/sweep/say.h"
 #include "run/sweep/workloads/command_work.h"
@@ -25,22 +27,6 @@ namespace {
 
 using base::ExitStatus;
 using enum base::ExitStatus;
-
-void FillDefaults(Options& options, const Machine& machine) {
-  if (options.variants.empty()) options.variants = DefaultVariants(machine.kernel);
-  if (options.command.argv.empty() || TakesCount(options.command)) {
-    if (!options.counts) options.counts = DefaultCounts(machine.counts());
-  } else if (std::exchange(options.counts, std::nullopt)) {
-    Say("warning: the command has no {n}, so -n does nothing");
-  }
-  if (options.scheduler_name && !machine.scheduler.inferred &&
-      *options.scheduler_name != machine.scheduler.name) {
-    throw base::UsageError(
-        fmt::format("--scheduler only corrects a guess, and this kernel says that it "
-                    "runs {}; for a name of your own use --label",
-                    machine.scheduler.name));
-  }
-}
 
 std::unique_ptr<Work> MakeWork(const Options& options, const Machine& machine,
                                const ResultsFolder* results) {
@@ -53,7 +39,7 @@ std::string PlanSummary(const Plan& plan, const Block& block, const Forecast& fo
   std::vector<std::size_t> due = block.DueFrom(0);
   if (due.empty()) return "This block is complete; --again adds another.\n";
   const std::size_t runs = due.size();
-  due.insert(due.end(), warmups, std::size_t{due.front()});
+  for (const std::size_t configuration : block.WarmUps(warmups)) due.push_back(configuration);
   const auto time = forecast.TimeFor(due);
   const bool until_clear = plan.sweep.rule == record::StoppingRule::kUntilClear;
   return fmt::format(
@@ -94,15 +80,23 @@ ExitStatus Sweep(Options options, host::Kernel& kernel) {
 
   const auto work = MakeWork(options, machine, results ? &*results : nullptr);
   CheckSettings(options, kernel, *work, journal ? &*journal : nullptr);
-  const Plan plan = MakePlan(options, machine, *work);
+  Plan plan = MakePlan(options, machine, *work);
   const std::string& workload_id = plan.configurations.front().planned.workload.id;
   const std::vector<record::Run> earlier = EarlierRuns(options.out);
+  if (!options.again) {
+    plan.inherited_block = UnfinishedBlockOfFirstRelease(plan, options, machine, earlier);
+  }
   Block block(plan, machine.host.boot_id, earlier, options.again);
   Forecast forecast(plan, *work, earlier);
 
   (options.dry_run ? std::cout : std::cerr) << PlanSummary(plan, block, forecast, options.warmups);
   for (const std::string& doubt : Doubts(machine, record::ThisBuild())) Say("warning: " + doubt);
-  if (const auto warning = UnchangedSchedulerWarning(earlier, workload_id, machine)) {
+  if (block.SweepOf(0).id == plan.inherited_block && options.command.argv.empty()) {
+    Say("warning: release 0.1.0 began this block, and a report keeps two builds of reverbmp "
+        "apart; --again makes a whole block with this one");
+  }
+  if (const auto warning = UnchangedSchedulerWarning(earlier, workload_id, machine);
+      warning && !options.no_boot_advice) {
     Say("warning: " + *warning);
   }
   if (options.dry_run) {
@@ -113,27 +107,34 @@ ExitStatus Sweep(Options options, host::Kernel& kernel) {
   Runner runner(machine, *work, *journal, earlier);
   Rounds rounds(plan, block, runner, forecast, *results);
   rounds.WarmUp(options.warmups);
-  const int failures = rounds.RunAll();
-  const report::FolderReport report = report::ReportOn(options.out);
-  std::cout << report.whole << std::flush;
-  if (report.fault) throw std::runtime_error(options.out.string() + ": " + *report.fault);
-  std::cerr << '\n';
-  if (failures > 0) {
-    Say(fmt::format("{} of the runs did not count; the same command makes them again", failures));
-    return kFailure;
+  const int failures = rounds.RunAll([&] {
+    if (!options.no_report) PrintProvisionalTimes(*results);
+  });
+  std::string next_steps;
+  if (failures == 0) {
+    next_steps = MailAdvice(options.out);
+    if (!options.no_boot_advice) {
+      next_steps += BootAdvice(EarlierRuns(options.out), workload_id, machine);
+    }
   }
-  std::cerr << NextSteps(EarlierRuns(options.out), workload_id, machine, options.out);
-  return kSuccess;
+  DeliverReport(*results, next_steps, options.no_report);
+  if (failures == 0) return kSuccess;
+  Say(fmt::format("{} of the runs did not count; the same command makes them again", failures));
+  return kFailure;
 }
 
 }  // namespace
 
 ExitStatus Main(const std::vector<std::string>& arguments, host::Kernel& kernel) {
+  base::OccupyStandardStreams();
   try {
-    auto options = ParseOptions(arguments);
-    if (!options) return kSuccess;
-    process::CatchStopSignals();
-    return Sweep(std::move(*options), kernel);
+    ExitStatus status = kSuccess;
+    if (auto options = ParseOptions(arguments)) {
+      process::CatchStopSignals();
+      status = Sweep(std::move(*options), kernel);
+    }
+    base::FlushStandardOutput();
+    return status;
   } catch (const base::UsageError& error) {
     Say(error.what());
     return kWrongCall;

@@ -50,25 +50,37 @@ std::optional<std::string> UnchangedSchedulerWarning(const std::vector<record::R
       running, running, *advised, machine.kernel.StepsToBoot(*advised));
 }
 
-std::string NextSteps(const std::vector<record::Run>& runs, const std::string& workload_id,
-                      const Machine& machine, const std::filesystem::path& out) {
-  std::string text = fmt::format("Next: paste the report into your mail, and attach {}\n",
-                                 base::ShellCommand({out / "runs.jsonl"}));
+std::string MailAdvice(const std::filesystem::path& out) {
+  return fmt::format("Next: paste it into your mail, and attach {}\n",
+                     base::ShellCommand({out / "runs.jsonl"}));
+}
+
+std::string BootAdvice(const std::vector<record::Run>& runs, const std::string& workload_id,
+                       const Machine& machine) {
   const auto by_boot = SchedulersByBoot(runs, workload_id, machine.host);
   const auto next = NextScheduler(by_boot, machine.kernel.BootSchedulers());
   if (!next) {
-    return text +
-           "To compare another scheduler or kernel, switch to it and run the same\n"
+    return "To compare another scheduler or kernel, switch to it and run the same\n"
            "command. For more runs of this one, add --again.\n";
   }
-  if (*next == machine.scheduler.name) {
-    return text + fmt::format(
-                      "A boot can be lucky. For a firmer result, reboot into {} once more and\n"
-                      "run the same command: the order A B B A cancels a steady drift.\n",
-                      *next);
+  const std::string& running = machine.scheduler.name;
+  const bool in_kernel = std::ranges::count(machine.host.available_schedulers, *next) > 0;
+  const std::string then = "Then run the same command, in this folder.\n";
+  if (*next != running) {
+    std::string text =
+        fmt::format("To compare with {}:\n{}{}", *next, machine.kernel.StepsToBoot(*next), then);
+    if (!in_kernel || by_boot.size() > 1) return text;
+    return text +
+           fmt::format("Or, as root, add --boots {0},{1},{1},{0} and let it reboot by itself.\n",
+                       running, *next);
   }
-  return text + fmt::format("To compare with {}:\n{}  4. Run the same command, in this folder.\n",
-                            *next, machine.kernel.StepsToBoot(*next));
+  constexpr std::size_t kBootsOfABBA = 4;
+  if (by_boot.size() >= kBootsOfABBA) return "";
+  return fmt::format(
+      "A boot can be lucky, and the order A B B A cancels a steady drift. For a\n"
+      "firmer result, boot {} once more{}\n{}{}",
+      *next, in_kernel ? ":" : ", as you did this time.",
+      in_kernel ? machine.kernel.StepsToBoot(*next) : "", then);
 }
 
 }  // namespace sweep

@@ -23,7 +23,10 @@ std::optional<std::string> UnchangedSchedulerWarning(const std::vector<record::R
                                                      const std::string& workload_id,
                                                      const Machine& machine);
 
-std::string NextSteps(const std::vector<record::Run>& runs, const std::string& workload_id,
-                      const Machine& machine, const std::filesystem::path& out);
+std::string MailAdvice(const std::filesystem::path& out);
+
+/// Which boot or scheduler to add to those that did this work.
+std::string BootAdvice(const std::vector<record::Run>& runs, const std::string& workload_id,
+                       const Machine& machine);
 
 }  // namespace sweep

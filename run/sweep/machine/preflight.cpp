@@ -6,6 +6,8 @@
 #include <algorithm>
 #include <thread>
 
+#include "run/base/text.h"
+
 namespace sweep {
 namespace {
 
@@ -71,10 +73,12 @@ std::vector<std::string> Doubts(const Machine& machine, const record::Build& bui
         100 * *share));
   }
   if (!machine.host.debug_options.empty()) {
-    doubts.push_back(fmt::format(
-        "this is a debug kernel or system ({}); figures to cite need one without (GENERIC-NODEBUG "
-        "on FreeBSD)",
-        fmt::join(machine.host.debug_options, ", ")));
+    // Only that branch has this configuration, and only its GENERIC has debugging options.
+    const bool is_current = base::Contains(machine.host.release, "-CURRENT");
+    doubts.push_back(
+        fmt::format("this is a debug kernel or system ({}); figures to cite need one without{}",
+                    fmt::join(machine.host.debug_options, ", "),
+                    is_current ? ", such as GENERIC-NODEBUG" : ""));
   }
   if (!build.optimised) {
     doubts.emplace_back("this is a debug build; configure with -DCMAKE_BUILD_TYPE=Release");

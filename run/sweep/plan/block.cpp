@@ -13,9 +13,8 @@ Block::Block(const Plan& plan, const std::optional<std::string>& boot_id,
              const std::vector<record::Run>& earlier, bool again)
     : plan_(plan), sweep_(plan.sweep), progress_(plan.configurations.size()) {
   const auto latest = std::find_if(earlier.rbegin(), earlier.rend(), [&](const record::Run& run) {
-    return run.sweep && run.sweep->plan == plan.sweep.plan && run.host &&
-           run.host->boot_id == boot_id &&
-           run.scheduler == plan.configurations.front().planned.scheduler;
+    return run.sweep && run.host && run.host->boot_id == boot_id &&
+           (run.sweep->plan == plan.sweep.plan || run.sweep->id == plan.inherited_block);
   });
   const bool resume = latest != earlier.rend() && !again;
   sweep_.id = resume ? latest->sweep->id : record::NewId();
@@ -66,6 +65,18 @@ std::vector<std::size_t> Block::DueFrom(int round) const {
     if (is_look(round) && !all.empty()) break;
   }
   return all;
+}
+
+std::vector<std::size_t> Block::WarmUps(int runs) const {
+  std::vector<std::size_t> due = DueFrom(0);
+  // Lock-step warms the machine no better, and takes longer.
+  const auto has_steps = [&](std::size_t i) {
+    return plan_.configurations[i].planned.steps.has_value();
+  };
+  if (!std::ranges::all_of(due, has_steps)) std::erase_if(due, has_steps);
+  std::vector<std::size_t> chosen;
+  for (int run = 0; run < runs && !due.empty(); ++run) chosen.push_back(due[run % due.size()]);
+  return chosen;
 }
 
 void Block::Note(const record::Run& run) {

@@ -27,6 +27,9 @@ class Block {
   /// The same for every round from `round` up to the next point at which the sweep may end.
   std::vector<std::size_t> DueFrom(int round) const;
 
+  /// The configurations of so many unrecorded runs; none if the block is complete.
+  std::vector<std::size_t> WarmUps(int runs) const;
+
   void Note(const record::Run& run);
 
   std::size_t GoodRuns() const;

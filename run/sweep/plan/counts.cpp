@@ -70,10 +70,13 @@ std::vector<int> ParseLoads(const std::string& list, CpuCounts machine) {
 std::string DefaultCounts(CpuCounts machine) {
   std::vector<std::string> items;
   if (machine.cores >= 2) items.emplace_back("cores");
-  if (machine.cpus >= 2) items.emplace_back("cpus");
-  items.emplace_back("cpus+1");
+  items.push_back(LockstepCounts(machine));
   if (machine.cpus / 16 > 1) items.push_back(fmt::format("cpus+{}", machine.cpus / 16));
   return fmt::format("{}", fmt::join(items, ","));
+}
+
+std::string LockstepCounts(CpuCounts machine) {
+  return machine.cpus >= 2 ? "cpus,cpus+1" : "cpus+1";
 }
 
 }  // namespace sweep

@@ -22,4 +22,7 @@ std::vector<int> ParseLoads(const std::string& list, CpuCounts machine);
 /// Around the CPU count, and above 16 CPUs also the published overload of one in sixteen.
 std::string DefaultCounts(CpuCounts machine);
 
+/// Its runs are long, so only the two that the verdict needs.
+std::string LockstepCounts(CpuCounts machine);
+
 }  // namespace sweep

@@ -3,40 +3,34 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <fstream>
+#include <functional>
+#include <sstream>
+#include <utility>
 
 #include "run/base/flag_values.h"
 #include "run/base/text.h"
 #include "run/record/identity.h"
 #include "run/record/names.h"
+#include "run/sweep/machine/preflight.h"
+#include "run/sweep/say.h"
+#include "run/sweep/workloads/command_work.h"
+#include "run/sweep/workloads/reverb_work.h"
 
 namespace sweep {
 namespace {
 
-std::vector<std::string> CommonFlags(const Options& options) {
-  std::vector<std::string> flags;
-  const auto add = [&](const char* flag, const auto& value) {
-    flags.insert(flags.end(), {flag, fmt::format("{}", value)});
-  };
-  if (options.counts) add("-n", *options.counts);
-  for (const Variant& variant : options.variants) add("--variant", variant.text);
-  const Options defaults;
-  if (options.rule == record::StoppingRule::kUntilClear) {
-    flags.emplace_back("--until-clear");
-  } else if (options.repeats != defaults.repeats) {
-    add("--repeats", options.repeats);
-  }
-  // An experiment's script has defaults of its own for these.
-  const bool by_script = options.command.repeat_as.has_value();
-  if (by_script || options.warmups != defaults.warmups) add("--warmup", options.warmups);
-  if (by_script || options.loads != defaults.loads) add("--load", options.loads);
-  if (options.load_nice != defaults.load_nice) add("--load-nice", options.load_nice);
-  if (options.timeout) add("--timeout", options.timeout->count());
-  return flags;
+/// Two builds of one commit can differ, and --reverbmp can name any.
+std::string ProgramDigest(const Options& options) {
+  if (!options.command.argv.empty()) return "";
+  std::ostringstream bytes;
+  bytes << std::ifstream(ReverbProgram(options.reverb), std::ios::binary).rdbuf();
+  return std::to_string(std::hash<std::string>()(std::move(bytes).str()));
 }
 
 /// Leaves out the number of repeats, so that asking for more goes on with the same block. Takes in
 /// the tunables and the build, so that changing one by hand starts a new block.
-std::string PlanDigest(const Plan& plan, const Machine& machine) {
+std::string PlanDigest(const Plan& plan, const Options& options, const Machine& machine) {
   std::vector<std::string> lines;
   for (const Configuration& configuration : plan.configurations) {
     const record::Run& run = configuration.planned;
@@ -46,6 +40,8 @@ std::string PlanDigest(const Plan& plan, const Machine& machine) {
         run.dispatch ? Name(*run.dispatch) : "", run.wait ? Name(*run.wait) : "",
         run.cells_per_task.value_or(0), run.bind ? Name(*run.bind) : "", run.load, run.load_nice,
         run.cpus.value_or(0), run.cpu_quota.value_or(0), run.workload.filesystem.value_or("")));
+    lines.back() += fmt::format(" steps={} {}", run.steps.value_or(0), run.scheduler);
+    for (const record::Probe probe : run.probes) lines.back() += Name(probe);
   }
   std::ranges::sort(lines);
   for (const auto& [name, value] : machine.host.tunables) lines.insert(lines.end(), {name, value});
@@ -53,16 +49,40 @@ std::string PlanDigest(const Plan& plan, const Machine& machine) {
   lines.insert(lines.end(), {build.commit, build.compiler, build.flags, build.mpi.value_or(""),
                              std::string(Name(plan.sweep.rule))});
   lines.insert(lines.end(), plan.sweep.mpirun_args.begin(), plan.sweep.mpirun_args.end());
+  for (const auto& [name, value] : plan.sweep.mpi_environment)
+    lines.insert(lines.end(), {name, value});
+  lines.insert(lines.end(), {plan.sweep.shared_memory.value_or(""), ProgramDigest(options)});
   return record::Digest(lines);
 }
 
 }  // namespace
 
+void FillDefaults(Options& options, const Machine& machine) {
+  options.variants_named = !options.variants.empty();
+  options.counts_named = options.counts.has_value();
+  if (options.variants.empty()) options.variants = DefaultVariants(machine.kernel);
+  if (options.command.argv.empty() || options.command.mpi || TakesCount(options.command)) {
+    const bool only_lockstep =
+        options.reverb.dispatches == std::vector{record::Dispatch::kLockstep};
+    if (!options.counts) {
+      options.counts = (only_lockstep ? LockstepCounts : DefaultCounts)(machine.counts());
+    }
+  } else if (std::exchange(options.counts, std::nullopt)) {
+    Say("warning: the command has no {n}, so -n does nothing");
+  }
+  if (options.scheduler_name && !machine.scheduler.inferred &&
+      *options.scheduler_name != machine.scheduler.name) {
+    throw base::UsageError(
+        fmt::format("--scheduler only corrects a guess, and this kernel says that it "
+                    "runs {}; for a name of your own use --label",
+                    machine.scheduler.name));
+  }
+}
+
 Plan MakePlan(const Options& options, const Machine& machine, const Work& work) {
   Plan plan{.repeats = options.repeats,
-            .sweep = {.rule = options.rule,
-                      .repeat = work.RepeatCommand(CommonFlags(options)),
-                      .mpirun_args = options.reverb.mpirun_args}};
+            .sweep = {.rule = options.rule, .repeat = work.RepeatCommand(options.repeat_flags)}};
+  DescribeLaunch(options, plan.sweep);
   const std::vector<record::Run> of_work =
       work.Planned({.scheduler = options.scheduler_name.value_or(machine.scheduler.name),
                     .label = options.label,
@@ -80,6 +100,8 @@ Plan MakePlan(const Options& options, const Machine& machine, const Work& work) 
   for (const int load : loads) {
     for (const Variant& variant : options.variants) {
       for (record::Run planned : of_work) {
+        // Lock-step is long, and the default's contrast is there for the task farm.
+        if (planned.steps && !options.variants_named && variant.text != "default") continue;
         planned.variant = variant.text;
         planned.load = load;
         planned.load_nice = load > 0 ? options.load_nice : 0;
@@ -96,13 +118,14 @@ Plan MakePlan(const Options& options, const Machine& machine, const Work& work) 
           "--until-clear has nothing to compare; give two variants or two values of -n");
     }
   }
-  plan.sweep.plan = PlanDigest(plan, machine);
+  plan.sweep.plan = PlanDigest(plan, options, machine);
   return plan;
 }
 
 bool IsOf(const record::Run& run, const Configuration& configuration) {
   const auto axes = [](const record::Run& of) {
-    return std::tie(of.n, of.variant, of.dispatch, of.wait, of.cells_per_task, of.bind, of.load);
+    return std::tie(of.n, of.variant, of.dispatch, of.wait, of.cells_per_task, of.steps, of.bind,
+                    of.load, of.workload.id);
   };
   return axes(run) == axes(configuration.planned);
 }
@@ -111,13 +134,23 @@ std::string Caption(const Plan& plan, std::size_t configuration) {
   const record::Run& run = plan.configurations[configuration].planned;
   const auto varies = [&](auto axis) {
     return std::ranges::any_of(plan.configurations, [&](const Configuration& other) {
-      return other.planned.*axis != run.*axis;
+      return other.planned.dispatch == run.dispatch &&
+             std::invoke(axis, other.planned) != std::invoke(axis, run);
     });
+  };
+  const auto differs_in_dispatch = [&](const Configuration& other) {
+    return other.planned.dispatch != run.dispatch;
   };
   std::vector<std::string> words;
   if (run.n) words.push_back(fmt::format("n={}", *run.n));
   words.push_back(run.variant);
-  if (varies(&record::Run::dispatch)) words.emplace_back(Name(run.dispatch.value()));
+  if (std::ranges::any_of(plan.configurations, differs_in_dispatch)) {
+    words.emplace_back(Name(run.dispatch.value()));
+  }
+  if (varies(&record::Run::steps)) words.push_back(fmt::format("steps={}", run.steps.value()));
+  if (varies([](const record::Run& of) { return of.workload.id; })) {
+    words.push_back("pings=" + run.workload.keys.at("pings"));
+  }
   if (varies(&record::Run::wait)) words.emplace_back(Name(run.wait.value()));
   if (varies(&record::Run::cells_per_task)) {
     words.push_back(fmt::format("cells_per_task={}", run.cells_per_task.value()));

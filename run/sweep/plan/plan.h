@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -19,12 +20,17 @@ struct Plan {
   int repeats = 1;
   /// What every record of it says. The id, round and seed belong to a block.
   record::Sweep sweep;
+  std::optional<std::string>
+      inherited_block;  ///< The id of one that release 0.1.0 left unfinished.
 };
+
+/// Puts in the n and the variants that the call left out. Throws UsageError.
+void FillDefaults(Options& options, const Machine& machine);
 
 /// Throws UsageError if it is too large, or if run-until-clear has nothing to compare.
 Plan MakePlan(const Options& options, const Machine& machine, const Work& work);
 
-/// Whether `run` is of this configuration, given that it is of the same work.
+/// Whether `run` is of this configuration, whatever its block.
 bool IsOf(const record::Run& run, const Configuration& configuration);
 
 /// Such as "n=3 slice=100ms", with only the axes that vary in the plan.

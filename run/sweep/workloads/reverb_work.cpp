@@ -23,19 +23,48 @@ namespace {
 using record::Seconds;
 
 constexpr const char* kRecordName = "record.json";
-
-template <class Enum>
-std::string NameList(const std::vector<Enum>& values) {
-  std::vector<std::string_view> names(values.size());
-  std::ranges::transform(values, names.begin(), record::Name<Enum>);
-  return fmt::format("{}", fmt::join(names, ","));
-}
+constexpr const char* kTraceName = "trace.json";
 
 void Extend(std::vector<std::string>& words, const std::vector<std::string>& more) {
   words.insert(words.end(), more.begin(), more.end());
 }
 
+record::Workload WorkloadOf(const reverb::Input& input) {
+  return record::ReverbWorkload(reverb::WorkKeys(input), reverb::MatchingPresetName(input));
+}
+
+/// Those that differ from the defaults. Without --pings, a sweep sizes the work afresh.
+std::vector<std::string> KeyFlags(const reverb::Input& input, bool with_pings) {
+  const auto defaults = reverb::WorkKeys({});
+  std::vector<std::string> flags;
+  for (const auto& [key, value] : reverb::WorkKeys(input)) {
+    if (key == "pings" ? with_pings : value != defaults.at(key)) Extend(flags, {"--" + key, value});
+  }
+  return flags;
+}
+
+/// The flags for these scenarios, if one amount of work and one list of tasks serve them all.
+std::optional<std::vector<std::string>> ExactFlags(const std::vector<Scenario>& scenarios) {
+  const Scenario& first = scenarios.front();
+  std::vector<int> steps;
+  for (const Scenario& scenario : scenarios) {
+    if (scenario.input != first.input || scenario.task_sizes != first.task_sizes) {
+      return std::nullopt;
+    }
+    if (scenario.steps) steps.push_back(*scenario.steps);
+  }
+  std::vector<std::string> flags = KeyFlags(first.input, /*with_pings=*/true);
+  Extend(flags, {"--cells_per_task", fmt::format("{}", fmt::join(first.task_sizes, ","))});
+  if (!steps.empty()) Extend(flags, {"--steps", fmt::format("{}", fmt::join(steps, ","))});
+  return flags;
+}
+
 }  // namespace
+
+std::filesystem::path ReverbProgram(const ReverbOptions& asked) {
+  return std::filesystem::absolute(
+      asked.program.value_or(host::OwnExecutable().parent_path() / "reverbmp"));
+}
 
 ReverbWork::ReverbWork(const Options& options, const Machine& machine, const ResultsFolder* results)
     : options_(options),
@@ -43,8 +72,7 @@ ReverbWork::ReverbWork(const Options& options, const Machine& machine, const Res
       machine_(machine),
       counts_(ParseCounts(options.counts.value(), machine.counts())),
       input_(reverb::Resolve(own_.input)),
-      program_(std::filesystem::absolute(
-          own_.program.value_or(host::OwnExecutable().parent_path() / "reverbmp"))),
+      program_(ReverbProgram(own_)),
       launch_(options, machine, counts_.back()) {
   process::Require(access(program_.c_str(), X_OK) == 0, "cannot run " + program_);
   CheckMemory();
@@ -65,40 +93,37 @@ void ReverbWork::Size(const ResultsFolder* results) {
   using namespace std::chrono_literals;
   const std::filesystem::path file = CalibrationFile(input_);
   const auto stored = ReadCalibration(options_.out / file);
-  speed_ = stored ? *stored : Calibrate(input_, machine_.counts().cpus);
+  // The sweep's length is only as sure as this speed, so the long default takes a longer look.
+  const auto look = own_.size_flags.empty() && !IsExact(own_) ? 1000ms : 200ms;
+  speed_ = stored ? *stored : Calibrate(input_, machine_.counts().cpus, look);
   if (!stored && results != nullptr) results->Save(file, CalibrationJson(speed_));
-
-  const auto is_flag = [&](std::string_view key) {
-    return std::ranges::count(own_.input.flags, key, &reverb::Setting::key) > 0;
-  };
-  const bool exact = own_.input.preset || own_.input.file || is_flag("pings");
-  if (!exact) {
-    // A load balancer acts about once a second, so on many CPUs a short run is a lottery.
-    input_ = SizeRun(input_, own_.run_length.value_or(speed_.cpus <= 4 ? 3s : 30s), speed_);
-  }
-  task_sizes_ = own_.cells_per_task;
-  for (const Seconds length : own_.task_lengths) {
-    const std::int64_t cells = CellsPerTask(length, speed_);
-    if (std::ranges::count(task_sizes_, cells) == 0) task_sizes_.push_back(cells);
-  }
-  if (task_sizes_.empty()) {
-    task_sizes_.push_back(exact ? static_cast<std::int64_t>(input_.cells_per_task)
-                                : CellsPerTask(10ms, speed_));
+  scenarios_ = Scenarios(own_, input_, Sizing());
+  for (const Scenario& scenario : scenarios_) {
+    inputs_.emplace(WorkloadOf(scenario.input).id, scenario.input);
   }
 }
 
+const reverb::Input& ReverbWork::InputOf(const record::Run& planned) const {
+  return inputs_.at(planned.workload.id);
+}
+
 std::vector<record::Run> ReverbWork::Planned(const record::Run& base) const {
+  const std::vector<int> step_counts =
+      options_.counts_named ? counts_
+                            : ParseCounts(LockstepCounts(machine_.counts()), machine_.counts());
   record::Run planned = base;
-  planned.workload =
-      record::ReverbWorkload(reverb::WorkKeys(input_), reverb::MatchingPresetName(input_));
   std::vector<record::Run> runs;
-  for (const record::Dispatch dispatch : own_.dispatches) {
-    planned.dispatch = dispatch;
+  for (const Scenario& scenario : scenarios_) {
+    planned.workload = WorkloadOf(scenario.input);
+    planned.dispatch = scenario.dispatch;
+    planned.steps = scenario.steps;
     for (const record::Wait wait : own_.waits) {
       planned.wait = wait;
-      for (const std::int64_t cells : task_sizes_) {
+      for (const std::int64_t cells : scenario.task_sizes) {
         planned.cells_per_task = cells;
-        for (const int n : counts_) runs.push_back(launch_.WithRanks(planned, n));
+        for (const int n : scenario.steps ? step_counts : counts_) {
+          runs.push_back(launch_.WithRanks(planned, n));
+        }
       }
     }
   }
@@ -107,24 +132,16 @@ std::vector<record::Run> ReverbWork::Planned(const record::Run& base) const {
 
 std::optional<Seconds> ReverbWork::Estimate(const record::Run& planned) const {
   const record::Contention contention = record::ContentionOf(planned).value();
-  const Seconds useful = speed_.cell_time * reverb::CellCount(input_);
+  const Seconds useful = speed_.cell_time * reverb::CellCount(InputOf(planned));
   const Seconds one_task = std::min(useful, speed_.cell_time * planned.cells_per_task.value());
   const double crowding = std::max(1.0, 1.0 * (contention.ranks + planned.load) / contention.cpus) /
                           std::max(1.0, 1.0 * contention.ranks / contention.cpus);
-  // Real schedulers lose some time with more ranks than CPUs, and MPI must start and end.
-  const double losses = contention.ranks > contention.cpus ? 1.3 : 1.0;
-  const Seconds start_up(0.3 + 0.05 * contention.ranks / contention.cpus);
-  return start_up + crowding * losses * std::max(one_task, record::IdealWall(useful, contention));
-}
-
-std::vector<std::string> ReverbWork::KeyFlags() const {
-  const auto defaults = reverb::WorkKeys({});
-  std::vector<std::string> flags;
-  for (const auto& [key, value] : reverb::WorkKeys(input_)) {
-    // Without --pings, a sweep would size the work afresh.
-    if (value != defaults.at(key) || key == "pings") Extend(flags, {"--" + key, value});
-  }
-  return flags;
+  const Seconds fair = crowding * std::max(one_task, record::IdealWall(useful, contention));
+  // With more ranks than CPUs real schedulers lose a share of a task farm's time, and in lock-step
+  // a time for each step: from a tenth of a second to two.
+  const Seconds loss = planned.steps ? std::min(0.5 * fair, Seconds(*planned.steps)) : 0.4 * fair;
+  const Seconds start_up(0.4 + 0.01 * contention.ranks + 0.05 * contention.ranks / contention.cpus);
+  return start_up + fair + (contention.ranks > contention.cpus ? loss : Seconds(0));
 }
 
 process::Job ReverbWork::JobFor(const Configuration& configuration) const {
@@ -135,15 +152,20 @@ process::Job ReverbWork::JobFor(const Configuration& configuration) const {
   const std::filesystem::path& folder = job.private_folder->path;
   std::vector<std::string>& argv = job.argv;
   argv.push_back(program_);
-  Extend(argv, KeyFlags());
+  Extend(argv, KeyFlags(InputOf(planned), /*with_pings=*/true));
   Extend(argv, {"--cells_per_task", std::to_string(planned.cells_per_task.value()), "--dispatch",
                 std::string(Name(planned.dispatch.value())), "--wait",
                 std::string(Name(planned.wait.value())), "--json", folder / kRecordName});
+  if (planned.steps) Extend(argv, {"--steps", std::to_string(*planned.steps)});
+  if (std::ranges::count(planned.probes, record::Probe::kTrace) > 0) {
+    Extend(argv, {"--trace", folder / kTraceName});
+    job.private_folder->more_results.emplace_back(kTraceName);
+  }
   // At worst every task waits out a long slice of every rank that shares its CPU.
   const Seconds slice =
       configuration.variant.scheduling.slice.value_or(std::chrono::milliseconds(100));
-  const double tasks =
-      static_cast<double>(reverb::CellCount(input_)) / static_cast<double>(*planned.cells_per_task);
+  const double tasks = static_cast<double>(reverb::CellCount(InputOf(planned))) /
+                       static_cast<double>(*planned.cells_per_task);
   const Seconds stalls =
       ranks + planned.load > planned.cpus ? slice * tasks / planned.cpus.value() : Seconds(0);
   job.timeout =
@@ -172,19 +194,30 @@ Attempt ReverbWork::Execute(const Configuration& configuration) const {
   }
   NoteLaunch(job, result, run);
   if (!run.wall) Reject(run, record::Status::kFailed, "mpirun succeeded, but left no record");
-  return {.run = run};
+  Attempt attempt{.run = run};
+  if (const auto trace = result.more_results.find(kTraceName); trace != result.more_results.end()) {
+    attempt.files[kTraceSuffix] = trace->second;
+  }
+  return attempt;
 }
 
 std::string ReverbWork::RepeatCommand(const std::vector<std::string>& common_flags) const {
   std::vector<std::string> argv = {"reverb-sweep"};
   Extend(argv, common_flags);
-  Extend(argv, KeyFlags());
-  Extend(argv, {"--cells_per_task", fmt::format("{}", fmt::join(task_sizes_, ","))});
-  const ReverbOptions defaults;
-  if (own_.dispatches != defaults.dispatches)
-    Extend(argv, {"--dispatch", NameList(own_.dispatches)});
-  if (own_.waits != defaults.waits) Extend(argv, {"--wait", NameList(own_.waits)});
-  Extend(argv, launch_.RepeatFlags());
+  if (const auto exact = ExactFlags(scenarios_)) {
+    Extend(argv, *exact);
+    return base::ShellCommand(argv);
+  }
+  // The same lengths at the same speed are the same work.
+  Extend(argv, KeyFlags(input_, /*with_pings=*/false));
+  Extend(argv, own_.size_flags);
+  if (RunsBothScenarios(own_) && !own_.run_length) {
+    Extend(argv, {"--seconds", fmt::format("{}", FarmLength(own_, Sizing()).count())});
+  }
+  if (own_.step_lengths.empty() && (RunsBothScenarios(own_) || !own_.run_length)) {
+    Extend(argv, {"--step-seconds", fmt::format("{}", kDefaultStep.count())});
+  }
+  Extend(argv, {"--sizing", SizingText(Sizing())});
   return base::ShellCommand(argv);
 }
 

@@ -1,13 +1,18 @@
 #pragma once
 
+#include <map>
+
 #include "run/sweep/machine/machine.h"
 #include "run/sweep/options.h"
 #include "run/sweep/results_folder.h"
 #include "run/sweep/workloads/mpi_launch.h"
-#include "run/sweep/workloads/sizing.h"
+#include "run/sweep/workloads/scenarios.h"
 #include "run/sweep/workloads/work.h"
 
 namespace sweep {
+
+/// The reverbmp that a sweep with these options launches.
+std::filesystem::path ReverbProgram(const ReverbOptions& asked);
 
 /// reverbmp under mpirun.
 class ReverbWork final : public Work {
@@ -26,17 +31,19 @@ class ReverbWork final : public Work {
  private:
   void CheckMemory() const;
   void Size(const ResultsFolder* results);
-  std::vector<std::string> KeyFlags() const;
+  const reverb::Input& InputOf(const record::Run& planned) const;
+  const Calibration& Sizing() const { return own_.sizing ? *own_.sizing : speed_; }
 
   const Options& options_;
   const ReverbOptions& own_;
   const Machine& machine_;
   std::vector<int> counts_;
-  reverb::Input input_;
+  reverb::Input input_;  ///< Before any sizing.
   std::string program_;
   MpiLaunch launch_;
   Calibration speed_;
-  std::vector<std::int64_t> task_sizes_;
+  std::vector<Scenario> scenarios_;
+  std::map<std::string, reverb::Input> inputs_;  ///< By the workload's id.
 };
 
 }  // namespace sweep

@@ -1,6 +1,7 @@
 // Turning seconds into an amount of work.
 #pragma once
 
+#include <chrono>
 #include <cstdint>
 #include <filesystem>
 #include <optional>
@@ -15,16 +16,27 @@ namespace sweep {
 struct Calibration {
   record::Seconds cell_time{};
   int cpus = 1;
+  /// Release 0.1.0 measured it, so the default's task farm keeps the length that it had then.
+  bool of_first_release = false;
 };
 
+inline constexpr int kMaxSteps = 1'000'000;
+
 /// With every CPU busy, as in a run: SMT and a lower clock make cells slower then.
-Calibration Calibrate(const reverb::Input& input, int cpus);
+Calibration Calibrate(const reverb::Input& input, int cpus, std::chrono::milliseconds length);
+
+/// Of a run at n = cpus, where the boss keeps one CPU to itself.
+record::Seconds RunLength(const reverb::Input& input, const Calibration& speed);
 
 /// `input` with enough pings that a run at n = cpus lasts about `run_length`.
 reverb::Input SizeRun(reverb::Input input, record::Seconds run_length, const Calibration& speed);
 
 /// Throws UsageError if no task can be that long.
 std::int64_t CellsPerTask(record::Seconds task_length, const Calibration& speed);
+
+/// The value of --sizing, which is exact, and its reader.
+std::string SizingText(const Calibration& speed);
+Calibration ParseSizing(const std::string& flag, const std::string& text);
 
 /// Inside a results folder. It does not depend on the number of pings or the size of tasks.
 std::filesystem::path CalibrationFile(reverb::Input input);
