@@ -5,6 +5,7 @@
 #include "reverb/flags.h"
 #include "run/record/identity.h"
 #include "run/record/names.h"
+#include "run/sweep/boots/boot_flags.h"
 #include "run/sweep/variants/variant_flags.h"
 
 namespace sweep {
@@ -111,6 +112,10 @@ void AddReverbFlags(Flags& flags, ReverbOptions& options) {
       .Common();
   flags.List("--wait", options.waits, Choice<record::Wait>(), "Of spin, yield, sleep [spin]");
   flags.Text("--reverbmp", "PATH", options.program, "The program [the one beside this one]");
+  flags
+      .Text("--pin-with", "PROGRAM", options.pinner,
+            "Start each rank through this program, which pins it")
+      .Excludes("--bind");
 }
 
 void AddLaunchFlags(Flags& flags, ReverbOptions& options) {
@@ -146,10 +151,9 @@ void RequireFit(const base::Flag& flag, const CommandOptions& command) {
 
 /// Files the flag, as it was typed, where the command that repeats the sweep will find it.
 void KeepForRepeating(const base::Flag& flag, Options& options) {
-  const bool is_local =
-      base::IsAnyOf(flag.name, {"--out", "--label", "--scheduler", "--again", "--no-report",
-                                "--dry-run", "--check", "--mpirun", "--hostfile", "--reverbmp",
-                                "--boots", "--boot-command", "--suite"});
+  const bool is_local = base::IsAnyOf(
+      flag.name, {"--out", "--label", "--scheduler", "--again", "--no-report", "--dry-run",
+                  "--check", "--mpirun", "--hostfile", "--reverbmp", "--suite"});
   const bool is_size = base::IsAnyOf(
       flag.name, {"--seconds", "--task-ms", "--cells_per_task", "--step-seconds", "--steps"});
   // Each kind of work has its own way to say what it is on any machine.
@@ -180,6 +184,7 @@ std::optional<Options> ParseOptions(const std::vector<std::string>& arguments) {
   AddSizeFlags(flags, options.reverb);
   AddLaunchFlags(flags, options.reverb);
   AddCommandFlags(flags, options.command);
+  AddBootFlags(flags);
 
   const auto dashes = std::ranges::find(arguments, "--");
   if (dashes != arguments.end()) {
@@ -188,6 +193,7 @@ std::optional<Options> ParseOptions(const std::vector<std::string>& arguments) {
   }
   if (!flags.Parse({arguments.begin(), dashes}, "a command goes after --")) return std::nullopt;
 
+  CheckVariantFlags(options.variants);
   for (const base::Flag& flag : flags.all()) {
     if (flag.given.empty()) continue;
     RequireFit(flag, options.command);

@@ -29,6 +29,7 @@ struct ReverbOptions {
   std::vector<std::string> mpirun_args;
   std::optional<std::string> hostfile;
   std::optional<std::string> program;
+  std::optional<std::string> pinner;
 };
 
 struct Options {

@@ -19,6 +19,7 @@
 #include "run/sweep/plan/first_release.h"
 #include "run/sweep/rounds.h"
 #include "run/sweep/say.h"
+#include "run/sweep/variants/variant_flags.h"
 #include "run/sweep/workloads/command_work.h"
 #include "run/sweep/workloads/reverb_work.h"
 
@@ -56,7 +57,8 @@ std::string PlanSummary(const Plan& plan, const Block& block, const Forecast& fo
 void PrintJobs(const Plan& plan, const Work& work) {
   for (std::size_t i = 0; i < plan.configurations.size(); ++i) {
     const process::Job job = work.JobFor(plan.configurations[i]);
-    std::cout << "\n# " << Caption(plan, i) << '\n';
+    std::cout << "\n# " << Caption(plan, i) << '\n'
+              << StepsAroundRun(plan.configurations[i].variant);
     if (job.private_folder) {
       for (const auto& [name, text] : job.private_folder->files) {
         std::cout << "# " << name << ", in a folder that is new for each run: " << text;

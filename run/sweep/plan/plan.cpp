@@ -10,6 +10,7 @@
 
 #include "run/base/flag_values.h"
 #include "run/base/text.h"
+#include "run/record/conditions.h"
 #include "run/record/identity.h"
 #include "run/record/names.h"
 #include "run/sweep/machine/preflight.h"
@@ -29,30 +30,38 @@ std::string ProgramDigest(const Options& options) {
 }
 
 /// Leaves out the number of repeats, so that asking for more goes on with the same block. Takes in
-/// the tunables and the build, so that changing one by hand starts a new block.
+/// all that would keep the runs apart in a report, so that any such change starts a new block.
 std::string PlanDigest(const Plan& plan, const Options& options, const Machine& machine) {
-  std::vector<std::string> lines;
+  base::Strings parts;
   for (const Configuration& configuration : plan.configurations) {
-    const record::Run& run = configuration.planned;
-    lines.push_back(fmt::format(
-        "{} {} {} n={} dispatch={} wait={} cells={} bind={} load={}/{} cpus={}/{} on {}",
-        run.workload.id, run.variant, run.label, run.n.value_or(0),
-        run.dispatch ? Name(*run.dispatch) : "", run.wait ? Name(*run.wait) : "",
-        run.cells_per_task.value_or(0), run.bind ? Name(*run.bind) : "", run.load, run.load_nice,
-        run.cpus.value_or(0), run.cpu_quota.value_or(0), run.workload.filesystem.value_or("")));
-    lines.back() += fmt::format(" steps={} {}", run.steps.value_or(0), run.scheduler);
-    for (const record::Probe probe : run.probes) lines.back() += Name(probe);
+    record::Run run = configuration.planned;
+    run.host = machine.host;
+    run.sweep = plan.sweep;
+    record::FillUnstated(run);
+    parts.push_back(record::GroupDigest(run));
   }
-  std::ranges::sort(lines);
-  for (const auto& [name, value] : machine.host.tunables) lines.insert(lines.end(), {name, value});
-  const record::Build build = plan.configurations.front().planned.build.value();
-  lines.insert(lines.end(), {build.commit, build.compiler, build.flags, build.mpi.value_or(""),
-                             std::string(Name(plan.sweep.rule))});
-  lines.insert(lines.end(), plan.sweep.mpirun_args.begin(), plan.sweep.mpirun_args.end());
-  for (const auto& [name, value] : plan.sweep.mpi_environment)
-    lines.insert(lines.end(), {name, value});
-  lines.insert(lines.end(), {plan.sweep.shared_memory.value_or(""), ProgramDigest(options)});
-  return record::Digest(lines);
+  std::ranges::sort(parts);
+  parts.insert(parts.end(), {std::string(Name(plan.sweep.rule)), ProgramDigest(options),
+                             options.reverb.pinner.value_or("")});
+  return record::Digest(parts);
+}
+
+base::Strings CaptionWords(const record::Run& planned) {
+  base::Strings words = record::AxisWords(planned);
+  if (const auto pings = planned.workload.keys.find("pings");
+      pings != planned.workload.keys.end()) {
+    words.push_back("pings=" + pings->second);
+  }
+  return words;
+}
+
+base::Strings SharedWords(const std::vector<record::Run>& runs) {
+  base::Strings shared = CaptionWords(runs.front());
+  for (const record::Run& run : runs) {
+    const base::Strings words = CaptionWords(run);
+    std::erase_if(shared, [&](const auto& word) { return std::ranges::count(words, word) == 0; });
+  }
+  return shared;
 }
 
 }  // namespace
@@ -103,6 +112,7 @@ Plan MakePlan(const Options& options, const Machine& machine, const Work& work) 
         // Lock-step is long, and the default's contrast is there for the task farm.
         if (planned.steps && !options.variants_named && variant.text != "default") continue;
         planned.variant = variant.text;
+        planned.variant_command = variant.Command();
         planned.load = load;
         planned.load_nice = load > 0 ? options.load_nice : 0;
         plan.configurations.push_back({variant, planned});
@@ -118,46 +128,32 @@ Plan MakePlan(const Options& options, const Machine& machine, const Work& work) 
           "--until-clear has nothing to compare; give two variants or two values of -n");
     }
   }
+  plan.shared_words = SharedWords(one_run_each);
   plan.sweep.plan = PlanDigest(plan, options, machine);
   return plan;
 }
 
 bool IsOf(const record::Run& run, const Configuration& configuration) {
-  const auto axes = [](const record::Run& of) {
-    return std::tie(of.n, of.variant, of.dispatch, of.wait, of.cells_per_task, of.steps, of.bind,
-                    of.load, of.workload.id);
+  const record::Run& planned = configuration.planned;
+  const auto agrees = [&](const record::Condition& condition) {
+    if (condition.role != record::Role::kAxis) return true;
+    // Some axes are only known once the job has run.
+    const record::Value asked = condition.get(planned);
+    const record::Value got = condition.get(run);
+    return !record::IsKnown(asked) || !record::IsKnown(got) || asked == got;
   };
-  return axes(run) == axes(configuration.planned);
+  return run.n == planned.n && run.variant == planned.variant &&
+         run.workload.id == planned.workload.id &&
+         std::ranges::all_of(record::Conditions(), agrees);
 }
 
 std::string Caption(const Plan& plan, std::size_t configuration) {
   const record::Run& run = plan.configurations[configuration].planned;
-  const auto varies = [&](auto axis) {
-    return std::ranges::any_of(plan.configurations, [&](const Configuration& other) {
-      return other.planned.dispatch == run.dispatch &&
-             std::invoke(axis, other.planned) != std::invoke(axis, run);
-    });
-  };
-  const auto differs_in_dispatch = [&](const Configuration& other) {
-    return other.planned.dispatch != run.dispatch;
-  };
-  std::vector<std::string> words;
-  if (run.n) words.push_back(fmt::format("n={}", *run.n));
-  words.push_back(run.variant);
-  if (std::ranges::any_of(plan.configurations, differs_in_dispatch)) {
-    words.emplace_back(Name(run.dispatch.value()));
+  std::string caption = run.n ? fmt::format("n={} {}", *run.n, run.variant) : run.variant;
+  for (const std::string& word : CaptionWords(run)) {
+    if (std::ranges::count(plan.shared_words, word) == 0) caption += ' ' + word;
   }
-  if (varies(&record::Run::steps)) words.push_back(fmt::format("steps={}", run.steps.value()));
-  if (varies([](const record::Run& of) { return of.workload.id; })) {
-    words.push_back("pings=" + run.workload.keys.at("pings"));
-  }
-  if (varies(&record::Run::wait)) words.emplace_back(Name(run.wait.value()));
-  if (varies(&record::Run::cells_per_task)) {
-    words.push_back(fmt::format("cells_per_task={}", run.cells_per_task.value()));
-  }
-  if (run.bind == record::Bind::kCores) words.emplace_back("bound");
-  if (run.load > 0) words.push_back(fmt::format("load={}", run.load));
-  return base::Join(words, " ");
+  return caption;
 }
 
 }  // namespace sweep

@@ -18,6 +18,7 @@ struct Plan {
   std::vector<Configuration> configurations;
   std::vector<analysis::RunPair> comparisons;  ///< Of configurations; only for run-until-clear.
   int repeats = 1;
+  base::Strings shared_words;  ///< Of those that can stand in a caption, the ones that all have.
   /// What every record of it says. The id, round and seed belong to a block.
   record::Sweep sweep;
   std::optional<std::string>

@@ -123,6 +123,7 @@ std::vector<record::Run> ReverbWork::Planned(const record::Run& base) const {
         planned.cells_per_task = cells;
         for (const int n : scenario.steps ? step_counts : counts_) {
           runs.push_back(launch_.WithRanks(planned, n));
+          if (own_.pinner) runs.back().bind = record::Bind::kCores;
         }
       }
     }
@@ -151,6 +152,7 @@ process::Job ReverbWork::JobFor(const Configuration& configuration) const {
   job.private_folder->result_file = kRecordName;
   const std::filesystem::path& folder = job.private_folder->path;
   std::vector<std::string>& argv = job.argv;
+  if (own_.pinner) argv.push_back(*own_.pinner);
   argv.push_back(program_);
   Extend(argv, KeyFlags(InputOf(planned), /*with_pings=*/true));
   Extend(argv, {"--cells_per_task", std::to_string(planned.cells_per_task.value()), "--dispatch",
