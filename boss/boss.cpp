@@ -127,6 +127,7 @@ ExitStatus RunJob(const Options& options, const worker::Brief& job) {
   const std::vector<worker::Hello> hellos = own.Greet();
   std::vector<pid_t> pids(hellos.size());
   std::ranges::transform(hellos, pids.begin(), &worker::Hello::pid);
+  const std::vector<pid_t> load_pids = LoadPids();
   const host::CpuSet cpus = JobCpus(hellos);
   // Under lock-step the last step's wait is like any other's.
   measure::Readings measured{.cpus = cpus, .boss = worker::kBoss, .has_tail = !options.steps};
@@ -140,9 +141,9 @@ ExitStatus RunJob(const Options& options, const worker::Brief& job) {
   }
 
   try {
-    measured.start = measure::ReadStartClocks(pids, cpus);
+    measured.start = measure::ReadStartClocks(pids, cpus, load_pids);
     DispatchAll(own, run);
-    measured.stop = measure::ReadStopClocks(pids, cpus);
+    measured.stop = measure::ReadStopClocks(pids, cpus, load_pids);
   } catch (const std::system_error& error) {
     // A rank has gone or is out of our sight. MPI_Finalize would wait for the others for ever.
     Complain(error.what());

@@ -1,6 +1,7 @@
 #include "boss/options.h"
 
 #include <limits>
+#include <map>
 
 #include "reverb/flags.h"
 #include "run/record/identity.h"
@@ -35,7 +36,13 @@ std::optional<Options> ParseOptions(int argc, char** argv) {
   flags.Text("--curve", "FILE", options.curve_file, "Write echo level against time").Common();
   flags.Text("--trace", "FILE", options.trace_file, "Write a timeline for Perfetto").Common();
   flags.Section("The model's keys, which override the file");
-  for (const std::string& key : reverb::KeyNames()) reverb::AddKeyFlag(flags, options.input, key);
+  const std::map<std::string, std::string> common_keys = {
+      {"pings", "Scales the work; like every key, it overrides the file"},
+      {"cells_per_task", "Sets the length of a task"}};
+  for (const std::string& key : reverb::KeyNames()) {
+    base::Flag& flag = reverb::AddKeyFlag(flags, options.input, key);
+    if (common_keys.contains(key)) flag.Common().help = common_keys.at(key);
+  }
   if (!flags.Parse({argv + 1, argv + argc})) return std::nullopt;
   if (options.dispatch == record::Dispatch::kLockstep) {
     options.steps = options.steps.value_or(2);

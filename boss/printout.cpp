@@ -2,7 +2,8 @@
 
 #include <fmt/format.h>
 
-#include "run/record/names.h"
+#include "run/record/conditions.h"
+#include "run/report/document.h"
 #include "run/report/sections/rank_tables.h"
 
 namespace boss {
@@ -13,16 +14,12 @@ using record::Seconds;
 double Minutes(Seconds time) { return std::chrono::duration<double, std::ratio<60>>(time).count(); }
 
 std::string Heading(const record::Run& run, int mode_count) {
-  std::string axes =
-      fmt::format("dispatch={} wait={} bind={} cells_per_task={}", Name(run.dispatch.value()),
-                  Name(run.wait.value()), Name(run.bind.value()), run.cells_per_task.value());
-  if (run.steps) axes += fmt::format(" steps={}", *run.steps);
-  if (run.cpu_quota) axes += fmt::format(" cpu_quota={}", *run.cpu_quota);
-  if (run.mpi_yields.value_or(false)) axes += " mpi_yields=1";
+  const std::string axes =
+      base::Fill("Axes: " + base::Join(record::AxisWords(run), " "), report::kMailWidth);
   const record::Workload& workload = run.workload;
   return fmt::format(
       "Workload: {} version {} id {}\nWork: {}, {} modes, {} tasks\n"
-      "Scheduler: {}\nVariant: {}\nRanks: {}\nCPUs: {}\nAxes: {}\nChecksum: {:#.17g} ({})\n"
+      "Scheduler: {}\nVariant: {}\nRanks: {}\nCPUs: {}\n{}Checksum: {:#.17g} ({})\n"
       "Wall time: {:.3f} min\nCPU time: {:.3f} min\n"
       "Wall seconds: {:.6f}\nBoss CPU seconds: {:.6f}\nTotal CPU seconds: {:.6f}\n"
       "Set-up seconds: {:.6f}\n",

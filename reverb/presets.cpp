@@ -42,6 +42,12 @@ Input Resolve(const InputRequest& request) {
   }
   if (request.file) {
     const auto in_file = ParseSettings(ReadSmallFile(*request.file), *request.file);
+    if (in_file.empty()) {
+      throw InputError(*request.file +
+                           ": the file sets no key; write lines of 'key = value', or name no file "
+                           "to run a preset as it is",
+                       InputError::Source::kFile);
+    }
     settings.insert(settings.end(), in_file.begin(), in_file.end());
   }
   settings.insert(settings.end(), request.flags.begin(), request.flags.end());

@@ -28,7 +28,7 @@ std::uint64_t TaskMark(std::uint64_t task);
 /// One rank's tables, and its sums over the tasks that it has done.
 class Calculator {
  public:
-  explicit Calculator(const reverb::Input& input) : tables_(input), sums_(input.range_bins) {}
+  explicit Calculator(const reverb::Input& input);
 
   void Carry(const Order& order, Meter& meter);
 
@@ -42,6 +42,7 @@ class Calculator {
   reverb::Tables tables_;
   std::vector<std::int64_t> sums_;
   Evidence evidence_;
+  std::uint64_t cells_per_poll_ = 1;
   std::uint64_t cells_done_ = 0;
 };
 

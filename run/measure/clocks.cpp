@@ -2,10 +2,6 @@
 
 #include <unistd.h>
 
-#include <cstdlib>
-
-#include "run/base/text.h"
-#include "run/host/proc_text.h"
 #include "run/host/process_clock.h"
 
 namespace measure {
@@ -28,30 +24,30 @@ void ReadWallAndCpu(const std::vector<pid_t>& pids, Clocks& clocks) {
   }
 }
 
-}  // namespace
-
-std::optional<record::Seconds> MeanLoadCpu() {
-  const char* listed = std::getenv(host::kLoadPidsVariable);
-  const std::vector<std::string> pids = base::SplitCopy(listed == nullptr ? "" : listed);
+std::optional<record::Seconds> MeanCpuOf(const std::vector<pid_t>& pids) {
   if (pids.empty()) return std::nullopt;
   record::Seconds total{};
-  for (const std::string& pid : pids) total += host::CpuTimeOf(std::atoi(pid.c_str()));
+  for (const pid_t pid : pids) total += host::CpuTimeOf(pid);
   return total / pids.size();
 }
 
-Clocks ReadStartClocks(const std::vector<pid_t>& pids, const host::CpuSet& cpus) {
+}  // namespace
+
+Clocks ReadStartClocks(const std::vector<pid_t>& pids, const host::CpuSet& cpus,
+                       const std::vector<pid_t>& load_pids) {
   Clocks clocks{.counters_read = Clock::now()};
   ReadRankCounters(pids, clocks);
   ReadWallAndCpu(pids, clocks);
-  clocks.load_cpu = MeanLoadCpu();
+  clocks.load_cpu = MeanCpuOf(load_pids);
   clocks.ticks = host::NativeKernel().Ticks(cpus);
   return clocks;
 }
 
-Clocks ReadStopClocks(const std::vector<pid_t>& pids, const host::CpuSet& cpus) {
+Clocks ReadStopClocks(const std::vector<pid_t>& pids, const host::CpuSet& cpus,
+                      const std::vector<pid_t>& load_pids) {
   Clocks clocks;
   ReadWallAndCpu(pids, clocks);
-  clocks.load_cpu = MeanLoadCpu();
+  clocks.load_cpu = MeanCpuOf(load_pids);
   clocks.ticks = host::NativeKernel().Ticks(cpus);
   ReadRankCounters(pids, clocks);
   clocks.counters_read = Clock::now();

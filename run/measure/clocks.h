@@ -23,12 +23,11 @@ struct Clocks {
   std::optional<record::Seconds> load_cpu;  ///< The mean over the processes of a sweep's --load.
 };
 
-/// The sweep's own readings would take in a job's start-up, when the load has the CPUs to itself.
-std::optional<record::Seconds> MeanLoadCpu();
-
 // The two read in opposite orders, so that the slow readings fall outside the timed part.
 // They throw std::system_error if a process has gone.
-Clocks ReadStartClocks(const std::vector<pid_t>& pids, const host::CpuSet& cpus);
-Clocks ReadStopClocks(const std::vector<pid_t>& pids, const host::CpuSet& cpus);
+Clocks ReadStartClocks(const std::vector<pid_t>& pids, const host::CpuSet& cpus,
+                       const std::vector<pid_t>& load_pids = {});
+Clocks ReadStopClocks(const std::vector<pid_t>& pids, const host::CpuSet& cpus,
+                      const std::vector<pid_t>& load_pids = {});
 
 }  // namespace measure

@@ -29,5 +29,14 @@ TEST(Calculator, SumsDoNotDependOnTaskSizeOrOrder) {
   EXPECT_EQ(sums(1), sums(1000000));
 }
 
+TEST(Calculator, TheMeterIsReadWithinALongTaskOfFewCells) {
+  Calculator calculator({.frequency_hz = 4000, .scatterers_per_cell = 65536, .cells_per_task = 6});
+  Meter meter;
+  calculator.Carry({.count = 1}, meter);
+  // One at most each 10 ms, and at least each 30 ms of CPU time unless a cell takes longer.
+  using namespace std::chrono_literals;
+  EXPECT_GE(meter.history().size(), std::clamp<int>(meter.tasks().cpu / 30ms, 1, 6));
+}
+
 }  // namespace
 }  // namespace worker

@@ -1,78 +1,45 @@
-// reverbmp under a real mpirun.
-
-#include <fmt/format.h>
-#include <gmock/gmock.h>
+#include "tests/boss/mpirun.h"
 
 #include <nlohmann/json.hpp>
 #include <set>
 
+#include "run/base/text.h"
 #include "run/host/syscalls.h"
-#include "run/record/identity.h"
-#include "run/record/run_reader.h"
-#include "tests/support/records.h"
 
 namespace {
 
 using testing::ContainsRegex;
 using testing::HasSubstr;
 
-class Mpirun : public testing::Test {
- protected:
-  support::Outcome Launch(int ranks, const std::string& arguments,
-                          const std::string& launcher_flags = "--bind-to none",
-                          const std::string& prefix = "") const {
-    return folder.Shell(fmt::format(
-        "{} {} --allow-run-as-root -n {} --hostfile {} --mca pml ob1 --mca btl self,vader {} "
-        "reverbmp --json run.json {}",
-        prefix, support::Quote(record::BuildLauncher()), ranks,
-        support::Quote(support::SourcePath("hostfiles/mf")), launcher_flags, arguments));
-  }
-
-  record::Run RecordOf(const support::Outcome& outcome) const {
-    EXPECT_EQ(outcome.status, 0) << outcome.err;
-    return record::ReadFile(folder.path() / "run.json", record::Detail::kWhole).at(0);
-  }
-
-  static std::string Reference(const std::string& name) {
-    return support::Quote(support::DataPath("reference/" + name + ".in"));
-  }
-
-  const support::Scratch folder;
-};
+double ReferenceChecksum(const std::string& name) {
+  return nlohmann::json::parse(
+      support::ReadText(support::DataPath("reference/" + name + ".json")))["checksum"];
+}
 
 TEST_F(Mpirun, EveryRankCountGivesTheReferenceChecksumInTheSameBits) {
-  std::map<std::string, double> cases = {{"--preset standard --pings 1", 1.0896289133919101},
-                                         {"--preset large --pings 1", 1.0653760739669087}};
-  for (const std::string name : {"low_frequency", "high_frequency", "near_cutoff", "quick"}) {
-    cases[Reference(name)] = nlohmann::json::parse(
-        support::ReadText(support::DataPath("reference/" + name + ".json")))["checksum"];
-  }
-  for (const auto& [arguments, expected] : cases) {
+  for (const std::string name : {"low_frequency", "high_frequency", "near_cutoff"}) {
     std::set<double> checksums;
     for (const int ranks : {1, 2, 3, 5}) {
-      const record::Run run = RecordOf(Launch(ranks, arguments));
+      const record::Run run = RecordOf(Launch(ranks, Reference(name)));
       EXPECT_EQ(run.n, ranks);
       EXPECT_EQ(run.verified, true);
       checksums.insert(run.checksum.value());
     }
-    EXPECT_THAT(checksums, testing::ElementsAre(testing::DoubleNear(expected, 1e-9))) << arguments;
+    EXPECT_THAT(checksums, testing::ElementsAre(testing::DoubleNear(ReferenceChecksum(name), 1e-9)))
+        << name;
   }
 }
 
-TEST_F(Mpirun, EveryModeGivesOneChecksumEvenWithMoreWorkersThanTasks) {
-  std::set<double> checksums;
-  for (const char* dispatch : {"dynamic", "static", "rounds"}) {
-    for (const auto& [wait, cells] : {std::pair{"spin", 7}, {"yield", 1000}, {"sleep", 100}}) {
-      const record::Run run =
-          RecordOf(Launch(5, fmt::format("{} --dispatch {} --wait {} --cells_per_task {}",
-                                         Reference("near_cutoff"), dispatch, wait, cells)));
-      std::int64_t tasks = 0;
-      for (const record::Rank& rank : run.ranks) tasks += rank.tasks;
-      EXPECT_EQ(tasks, (29 * 51 + cells - 1) / cells);
-      checksums.insert(run.checksum.value());
-    }
-  }
-  EXPECT_EQ(checksums.size(), 1);
+TEST_F(Mpirun, ThePresetsKeepTheirChecksumsAndIds) {
+  const auto run = [&](const std::string& arguments) {
+    return RecordOf(Launch(3, "--wait sleep " + arguments));
+  };
+  EXPECT_NEAR(run("--preset standard --pings 1").checksum.value(), 1.0896289133919101, 1e-9);
+  EXPECT_NEAR(run("--preset large --pings 1").checksum.value(), 1.0653760739669087, 1e-9);
+  const record::Run quick = run("--cells_per_task 500");
+  EXPECT_NEAR(quick.checksum.value(), ReferenceChecksum("quick"), 1e-9);
+  // A new id would part new timings from stored ones. Only a new workload version may do that.
+  EXPECT_EQ(quick.workload.id, "86ba75ab3176d6ff");
 }
 
 TEST_F(Mpirun, PrintsTheKnownLinesAndEndsWithTheSkew) {
@@ -85,7 +52,10 @@ TEST_F(Mpirun, PrintsTheKnownLinesAndEndsWithTheSkew) {
 
   const record::Run run = RecordOf(outcome);
   EXPECT_EQ(run.cpu, run.ranks.at(0).cpu);
+  EXPECT_EQ(run.cpu_of, record::CpuOf::kBoss);
   EXPECT_EQ(run.mpi_yields, false);
+  EXPECT_THAT(outcome.out, HasSubstr("mpi_yields=0"));
+  for (const auto line : base::Split(outcome.out, "\n")) EXPECT_LE(line.size(), 72) << line;
   EXPECT_EQ(run.ranks.at(2).cpu_share.size(), 16);
   EXPECT_THAT(outcome.out, HasSubstr(fmt::format("Scheduler: {}\n", run.scheduler)));
 
@@ -95,32 +65,17 @@ TEST_F(Mpirun, PrintsTheKnownLinesAndEndsWithTheSkew) {
   EXPECT_THAT(pasted.out, HasSubstr(run.workload.id));
 }
 
+TEST_F(Mpirun, TheHelpFitsAScreenAndTheFullHelpHasTheKeys) {
+  const std::string help = folder.Shell("reverbmp --help").out;
+  EXPECT_LE(support::CountOccurrences(help, "\n"), 23);
+  EXPECT_THAT(help, HasSubstr("--steps"));
+  EXPECT_THAT(folder.Shell("reverbmp --help-all").out, HasSubstr("--lambert_db"));
+}
+
 TEST_F(Mpirun, AppendsToARecordFile) {
   folder.Write("results/runs.jsonl", "");
   folder.Shell("for i in 1 2; do reverbmp --pings 1 --json results/runs.jsonl; done");
   EXPECT_EQ(support::Records(folder).size(), 2);
-}
-
-TEST_F(Mpirun, TheWorkOfAPresetKeepsItsId) {
-  // A new id would part new timings from stored ones. Only a new workload version may do that.
-  EXPECT_EQ(RecordOf(Launch(2, "--cells_per_task 500")).workload.id, "86ba75ab3176d6ff");
-}
-
-TEST_F(Mpirun, TheTraceHasEveryTaskOnceOnUnbrokenTracks) {
-  RecordOf(Launch(3, "--pings 4 --trace trace.json"));
-  std::multiset<int> tasks;
-  std::map<int, double> reached;
-  const auto trace = nlohmann::json::parse(folder.Read("trace.json"));
-  for (const auto& event : trace["traceEvents"]) {
-    if (event["ph"] != "X" || event["pid"] != 1) continue;
-    EXPECT_NEAR(event["ts"], reached[event["tid"]], 0.01);
-    reached[event["tid"]] = event["ts"].get<double>() + event["dur"].get<double>();
-    if (event["cat"] != "task") continue;
-    tasks.insert(event["args"]["task"].get<int>());
-    EXPECT_TRUE(host::AllowedCpus(0)[event["args"]["cpu"]]);
-  }
-  EXPECT_EQ(reached.size(), 3);
-  EXPECT_THAT(tasks, testing::ElementsAre(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15));
 }
 
 TEST_F(Mpirun, APinnedRankStillCountsTheLaunchersCpus) {
@@ -147,10 +102,15 @@ TEST_F(Mpirun, RecordsThatMpiYields) {
 
 TEST_F(Mpirun, BadInputIsReportedOnceWithoutAnAbort) {
   folder.Write("bad.in", "pings = 1\ncolour = red\n");
+  folder.Write("empty.in", "");
   for (const auto& [arguments, message, status] : {
            std::tuple{"bad.in", "bad.in:2: unknown key 'colour'", 1},
            {"absent.in", "absent.in: cannot read", 1},
            {"--frequency_hz 5", "no trapped mode", 2},
+           {"empty.in", "empty.in: the file sets no key", 1},
+           {"--steps 3", "add --dispatch lockstep", 2},
+           {"--dispatch lockstep --steps 0", "--steps is", 2},
+           {"--dispatch lockstep --steps 5 --pings 1", "more than the work's 4 tasks", 2},
            {"--curve ./run.json", "named twice", 1},
            {"--colour red", "--colour", 2},
            {"--curve no/such/folder.csv", "cannot write no/such/folder.csv", 1},

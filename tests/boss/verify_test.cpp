@@ -4,6 +4,7 @@
 
 #include <cmath>
 
+#include "reverb/cell.h"
 #include "reverb/tasks.h"
 
 namespace boss {
@@ -27,8 +28,15 @@ TEST(Verify, CatchesATaskDoneTwiceInPlaceOfAnother) {
 }
 
 TEST(Verify, CatchesAWrongCellAndAWrongChecksum) {
-  worker::Calculator calculator({});
-  const auto good = ResultsOf(calculator, {{.count = reverb::TaskCount({})}});
+  // Preset quick, with one task done and the rest, which would take seconds, made up.
+  const reverb::Input quick;
+  worker::Calculator calculator(quick);
+  worker::Results good = ResultsOf(calculator, {{.count = 1}});
+  for (std::uint64_t task = 1; task < reverb::TaskCount(quick); ++task) {
+    ++good.reports[0].readings.tasks;
+    good.reports[0].evidence.task_marks += worker::TaskMark(task);
+  }
+  good.sums.assign(quick.range_bins, reverb::ToFixedPoint(1.035406596307837 * quick.pings));
   const auto fault = [&](auto spoil) {
     worker::Results results = good;
     spoil(results);

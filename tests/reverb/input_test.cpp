@@ -66,6 +66,14 @@ TEST(Resolve, FlagsOverrideTheFileWhichOverridesThePreset) {
   EXPECT_EQ(input.range_bins, 3200);
 }
 
+TEST(Resolve, RefusesAFileThatSetsNothing) {
+  const support::Scratch folder;
+  for (const char* text : {"", " \r\n\n", "\xEF\xBB\xBF# pings = 2\n"}) {
+    EXPECT_THAT(support::ErrorOf([&] { Resolve({.file = folder.Write("a.in", text)}); }),
+                HasSubstr("a.in: the file sets no key"));
+  }
+}
+
 TEST(Presets, AreTheReferenceInputs) {
   EXPECT_EQ(Resolve({.preset = "quick"}), Input{});
   for (const std::string& name : PresetNames()) {

@@ -172,10 +172,10 @@ std::string WatchLines(const record::Run& run) {
   if (const auto& shared = run.shared_cpu) {
     Strings pids;
     for (const int pid : shared->pair) pids.push_back(std::to_string(pid));
-    lines += Fill(fmt::format("Two threads stayed on one CPU: median {:.3f} s, longest {:.3f} s{}",
-                              shared->median.count(), shared->longest.count(),
-                              pids.empty() ? "" : " (PIDs " + Listed(pids) + ")"),
+    lines += Fill(fmt::format("Two threads stayed on one CPU: median {:.3f} s, longest {:.3f} s",
+                              shared->median.count(), shared->longest.count()),
                   kMailWidth);
+    if (!pids.empty()) lines += Fill("The longest together: PIDs " + Listed(pids), kMailWidth);
   }
   return lines.empty() ? lines : '\n' + lines;
 }
