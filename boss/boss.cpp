@@ -19,6 +19,7 @@
 #include "reverb/curve.h"
 #include "reverb/tasks.h"
 #include "run/host/machine.h"
+#include "run/host/process_clock.h"
 #include "run/host/watch.h"
 #include "run/measure/accounts.h"
 #include "run/measure/trace_file.h"
@@ -127,7 +128,10 @@ ExitStatus RunJob(const Options& options, const worker::Brief& job) {
   const std::vector<worker::Hello> hellos = own.Greet();
   std::vector<pid_t> pids(hellos.size());
   std::ranges::transform(hellos, pids.begin(), &worker::Hello::pid);
-  const std::vector<pid_t> load_pids = LoadPids();
+  // A sweep's own readings of its --load would take in MPI's start-up, when it has the CPUs to
+  // itself.
+  const char* listed_load = std::getenv(host::kLoadPidsVariable);
+  const std::string load_pids = listed_load == nullptr ? "" : listed_load;
   const host::CpuSet cpus = JobCpus(hellos);
   // Under lock-step the last step's wait is like any other's.
   measure::Readings measured{.cpus = cpus, .boss = worker::kBoss, .has_tail = !options.steps};

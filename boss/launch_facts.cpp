@@ -6,8 +6,6 @@
 
 #include <cstdlib>
 
-#include "run/base/text.h"
-#include "run/host/process_clock.h"
 #include "run/host/syscalls.h"
 
 namespace boss {
@@ -26,15 +24,6 @@ host::CpuSet JobCpus(const std::vector<worker::Hello>& ranks) {
   if (LauncherNumber("OMPI_COMM_WORLD_LOCAL_SIZE")) cpus = host::AllowedCpus(getppid());
   for (const worker::Hello& rank : ranks) cpus |= rank.allowed_cpus;
   return cpus;
-}
-
-std::vector<pid_t> LoadPids() {
-  const char* listed = std::getenv(host::kLoadPidsVariable);
-  std::vector<pid_t> pids;
-  for (const std::string& pid : base::SplitCopy(listed == nullptr ? "" : listed)) {
-    pids.push_back(std::atoi(pid.c_str()));
-  }
-  return pids;
 }
 
 std::optional<bool> MpiYields() {

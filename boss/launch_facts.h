@@ -13,10 +13,6 @@ namespace boss {
 /// The CPUs that the launcher was allowed, and any beyond them that it pinned a rank to.
 host::CpuSet JobCpus(const std::vector<worker::Hello>& ranks);
 
-/// The processes of a sweep's --load. The sweep's own readings of them would take in MPI's
-/// start-up, when the load has the CPUs to itself.
-std::vector<pid_t> LoadPids();
-
 /// Whether Open MPI gives up the CPU while it polls, which hides the effect under study.
 std::optional<bool> MpiYields();
 

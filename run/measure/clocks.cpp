@@ -2,6 +2,9 @@
 
 #include <unistd.h>
 
+#include <cstdlib>
+
+#include "run/base/text.h"
 #include "run/host/process_clock.h"
 
 namespace measure {
@@ -24,30 +27,31 @@ void ReadWallAndCpu(const std::vector<pid_t>& pids, Clocks& clocks) {
   }
 }
 
-std::optional<record::Seconds> MeanCpuOf(const std::vector<pid_t>& pids) {
-  if (pids.empty()) return std::nullopt;
-  record::Seconds total{};
-  for (const pid_t pid : pids) total += host::CpuTimeOf(pid);
-  return total / pids.size();
-}
-
 }  // namespace
 
+std::optional<record::Seconds> MeanLoadCpu(std::string_view pids) {
+  const base::Strings listed = base::SplitCopy(pids);
+  if (listed.empty()) return std::nullopt;
+  record::Seconds total{};
+  for (const std::string& pid : listed) total += host::CpuTimeOf(std::atoi(pid.c_str()));
+  return total / listed.size();
+}
+
 Clocks ReadStartClocks(const std::vector<pid_t>& pids, const host::CpuSet& cpus,
-                       const std::vector<pid_t>& load_pids) {
+                       std::string_view load_pids) {
   Clocks clocks{.counters_read = Clock::now()};
   ReadRankCounters(pids, clocks);
   ReadWallAndCpu(pids, clocks);
-  clocks.load_cpu = MeanCpuOf(load_pids);
+  clocks.load_cpu = MeanLoadCpu(load_pids);
   clocks.ticks = host::NativeKernel().Ticks(cpus);
   return clocks;
 }
 
 Clocks ReadStopClocks(const std::vector<pid_t>& pids, const host::CpuSet& cpus,
-                      const std::vector<pid_t>& load_pids) {
+                      std::string_view load_pids) {
   Clocks clocks;
   ReadWallAndCpu(pids, clocks);
-  clocks.load_cpu = MeanCpuOf(load_pids);
+  clocks.load_cpu = MeanLoadCpu(load_pids);
   clocks.ticks = host::NativeKernel().Ticks(cpus);
   ReadRankCounters(pids, clocks);
   clocks.counters_read = Clock::now();

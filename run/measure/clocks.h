@@ -5,6 +5,7 @@
 
 #include <chrono>
 #include <optional>
+#include <string_view>
 #include <vector>
 
 #include "run/host/syscalls.h"
@@ -23,11 +24,14 @@ struct Clocks {
   std::optional<record::Seconds> load_cpu;  ///< The mean over the processes of a sweep's --load.
 };
 
+/// `pids` is the value of host::kLoadPidsVariable. Empty if it lists none.
+std::optional<record::Seconds> MeanLoadCpu(std::string_view pids);
+
 // The two read in opposite orders, so that the slow readings fall outside the timed part.
 // They throw std::system_error if a process has gone.
 Clocks ReadStartClocks(const std::vector<pid_t>& pids, const host::CpuSet& cpus,
-                       const std::vector<pid_t>& load_pids = {});
+                       std::string_view load_pids = "");
 Clocks ReadStopClocks(const std::vector<pid_t>& pids, const host::CpuSet& cpus,
-                      const std::vector<pid_t>& load_pids = {});
+                      std::string_view load_pids = "");
 
 }  // namespace measure
