@@ -1,14 +1,18 @@
 #!/bin/sh
 # Installs whichever packages of the named groups are missing, with apt or FreeBSD's pkg.
 # Usage: packages.sh GROUP...   of collect, sweep, tests, experiments, bench, fuzz, ci, qemu
+# It never removes one. Of "a|b" either will do, and a is installed if neither is there.
 set -eu
 
 debian_packages() {
   case $1 in
   collect) echo g++ make cmake libcli11-dev nlohmann-json3-dev libfmt-dev libboost-dev ;;
   sweep) echo pkg-config libopenmpi-dev openmpi-bin libhwloc-dev libeigen3-dev libpcre2-dev ;;
-  tests) echo libgtest-dev libgmock-dev librapidcheck-dev gnuplot-nox ministat procps ;;
-  experiments) echo sysbench mariadb-server ffmpeg ;;
+  tests)
+    echo libgtest-dev libgmock-dev librapidcheck-dev ministat procps gfortran \
+      'gnuplot-nox|gnuplot-x11|gnuplot-qt'
+    ;;
+  experiments) echo sysbench 'mariadb-server|mysql-server|mysql-community-server' ffmpeg ;;
   bench) echo libbenchmark-dev clang hyperfine ministat jq time ;;
   fuzz) echo clang libclang-rt-dev ;;
   ci)
@@ -22,12 +26,8 @@ debian_packages() {
 freebsd_packages() {
   case $1 in
   collect) echo cmake-core cli11 nlohmann-json libfmt boost-libs ;;
-  sweep)
-    # The two Eigen packages conflict, and either will do.
-    is_installed eigen5 || printf 'eigen '
-    echo pkgconf openmpi hwloc2 pcre2
-    ;;
-  tests) echo googletest gnuplot gmake ;;
+  sweep) echo 'eigen|eigen5' pkgconf 'openmpi|openmpi4' hwloc2 pcre2 ;;
+  tests) echo googletest rapidcheck 'gnuplot|gnuplot-lite' gmake ;;
   bench) echo benchmark hyperfine jq ;;
   fuzz) ;;
   *) return 1 ;;
@@ -38,15 +38,29 @@ if [ "$(uname -s)" = FreeBSD ]; then
   packages_of() { freebsd_packages "$1"; }
   # On a new system any other use of pkg stops to ask, unseen, whether to fetch pkg itself.
   is_installed() { pkg -N >/dev/null 2>&1 && pkg info -e "$1"; }
-  install='env ASSUME_ALWAYS_YES=yes pkg install'
+  # pkg settles a conflict by removing a package, and sees one only after it has fetched the files.
+  install_command() {
+    echo "env ASSUME_ALWAYS_YES=yes pkg install -F$1 &&" \
+      "! pkg install -n$1 | grep -A 9 'to be REMOVED' && pkg install -y$1"
+  }
 elif command -v apt-get >/dev/null; then
   packages_of() { debian_packages "$1"; }
   is_installed() { dpkg-query -W -f '${Status}' "$1" 2>/dev/null | grep -q ' installed$'; }
-  install='apt-get update -q && DEBIAN_FRONTEND=noninteractive apt-get install -qy --no-install-recommends'
+  install_command() {
+    echo "apt-get update -q && DEBIAN_FRONTEND=noninteractive" \
+      "apt-get install -qy --no-install-recommends --no-remove$1"
+  }
 else
   echo "No apt or pkg here. If the build fails, install what docs/install.md lists." >&2
   exit 0
 fi
+
+has_one_of() {
+  for choice in $(echo "$1" | tr '|' ' '); do
+    ! is_installed "$choice" || return 0
+  done
+  return 1
+}
 
 missing=
 for group; do
@@ -55,7 +69,8 @@ for group; do
     exit 2
   }
   for package in $packages; do
-    is_installed "$package" || missing="$missing $package"
+    case $package in *openmpi*) [ ! -x "${MPI_HOME:-/nonexistent}/bin/mpiexec" ] || continue ;; esac
+    has_one_of "$package" || missing="$missing ${package%%|*}"
   done
 done
 [ -n "$missing" ] || exit 0
@@ -79,6 +94,11 @@ else
   as_root=$(command -v sudo || command -v doas) || :
 fi
 
-[ -n "$as_root" ] && user_agrees && "$as_root" sh -c "$install$missing" </dev/null >&2 && exit 0
-printf 'They were not installed. As root, run this and then try again:\n  %s\n' "$install$missing" >&2
+install=$(install_command "$missing")
+[ -n "$as_root" ] && user_agrees && "$as_root" sh -c "$install" </dev/null >&2 && exit 0
+cat >&2 <<END
+They were not installed, and nothing was removed. If one conflicts with a
+package of yours, settle that by hand. As root, run this and then try again:
+  $install
+END
 exit 1

@@ -1,0 +1,71 @@
+// run/packages.sh against stand-ins for the package managers.
+
+#include "tests/run/experiments/fixture.h"
+
+namespace experiments {
+namespace {
+
+class Packages : public Experiment {
+ protected:
+  /// Returns the calls that would have changed the system.
+  std::string Install(const std::string& groups, const std::string& installed) {
+    folder.Write("installed", installed);
+    folder.Write("calls", "");
+    Fake("id", "echo 0");
+    outcome = folder.Shell("env" + settings + ' ' +
+                           support::Quote(support::SourcePath("run/packages.sh")) + ' ' + groups +
+                           " </dev/null");
+    return folder.Read("calls");
+  }
+
+  /// As the real pkg, it sees a conflict only in a package that it has fetched.
+  void BeFreeBsd() {
+    Fake("uname", "echo FreeBSD");
+    Fake("pkg", R"(case "$1 $2" in
+      'info -e') tr ' ' '\n' <installed | grep -qx "$3" ;;
+      'install -F') touch fetched ;;
+      'install -n') [ ! -e fetched ] || cat conflict 2>/dev/null; exit 1 ;;
+      install*) echo "$@" >>calls ;;
+    esac)");
+  }
+};
+
+TEST_F(Packages, FreeBsdGetsWhatIsMissing) {
+  BeFreeBsd();
+  EXPECT_EQ(Install("sweep tests", "pkgconf gmake"),
+            "install -y eigen openmpi hwloc2 pcre2 googletest rapidcheck gnuplot\n");
+  EXPECT_EQ(outcome.status, 0) << outcome.err;
+}
+
+TEST_F(Packages, AnInstalledAlternativeIsUsed) {
+  BeFreeBsd();
+  EXPECT_EQ(Install("sweep tests", "openmpi4 gnuplot-lite eigen5 pkgconf googletest gmake"),
+            "install -y hwloc2 pcre2 rapidcheck\n");
+}
+
+TEST_F(Packages, TheOpenMpiOfMpiHomeIsUsed) {
+  BeFreeBsd();
+  Fake("bin/mpiexec", "");
+  settings += " MPI_HOME=fakes";
+  EXPECT_EQ(Install("sweep", "eigen pkgconf hwloc2"), "install -y pcre2\n");
+}
+
+TEST_F(Packages, NothingIsInstalledIfPkgWouldRemoveAPackage) {
+  BeFreeBsd();
+  folder.Write("conflict", "Installed packages to be REMOVED:\n\topenmpi3: 3.1.6\n");
+  EXPECT_EQ(Install("sweep", "openmpi3"), "");
+  EXPECT_EQ(outcome.status, 1);
+  EXPECT_THAT(outcome.err, HasSubstr("openmpi3: 3.1.6"));
+  EXPECT_THAT(outcome.err, HasSubstr("nothing was removed"));
+}
+
+TEST_F(Packages, AptUsesAnAlternativeAndMayNotRemove) {
+  Fake("uname", "echo Linux");
+  Fake("apt-get", R"(echo "$@" >>calls)");
+  Fake("dpkg-query", R"(tr ' ' '\n' <installed | grep -qx "$4" && echo install ok installed)");
+  EXPECT_THAT(Install("experiments", "mysql-server ffmpeg"),
+              testing::EndsWith(" --no-remove sysbench\n"));
+}
+
+}  // namespace
+}  // namespace experiments
