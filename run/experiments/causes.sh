@@ -1,10 +1,18 @@
 #!/bin/sh
-# Crosses the dispatch modes with task lengths from 10 ms to 10 s, at cpus and cpus+1 ranks,
-# to tell waiting for the boss from lock-step work and from slower computing. It takes over
-# an hour; --seconds and --repeats shorten it.
+# Tells waiting for the boss from unequal shares and from slower computing, at cpus and cpus+1
+# ranks: dynamic and static dispatch with tasks from 10 ms to 10 s, then lock-step with steps
+# of the same lengths. It takes over an hour; --seconds and --repeats shorten it.
 set -eu
 # shellcheck source=run/experiments/common.sh
 . "$(dirname -- "$0")/common.sh"
 
-sweep -n cpus,cpus+1 --variant default --dispatch dynamic,static,rounds \
-  --task-ms 10,100,1000,10000 --seconds 60 --repeats 3 "$@"
+part() { sweep -n cpus,cpus+1 --variant default --seconds 60 --repeats 3 "$@"; }
+by_task() { part --dispatch dynamic,static --task-ms 10,100,1000,10000 "$@"; }
+by_step() { part --dispatch lockstep --step-seconds 0.01,0.1,1,10 "$@"; }
+
+# Work that is chosen by hand cannot be cut into these steps.
+if given --dispatch --task-ms --cells_per_task; then
+  by_task "$@"
+else
+  two_parts "dynamic and static dispatch" by_task "lock-step" by_step "$@"
+fi

@@ -17,6 +17,11 @@ need() {
   command -v "$1" >/dev/null || die "needs $1: apt-get install $2, or pkg install $3"
 }
 
+# whole_number OPTION VALUE
+whole_number() {
+  case $2 in '' | 0* | *[!0-9]*) die "$1 takes a whole number" 2 ;; esac
+}
+
 # One word for sh, whatever it holds.
 quote() {
   case $1 in
@@ -47,12 +52,78 @@ trap 'exit 1' INT TERM HUP
 # Of two uses of a flag the later counts, so the user's arguments go after the experiment's.
 sweep() {
   # In the background, since sh takes no signal while it waits for a foreground command.
-  "$bin/reverb-sweep" --out "results-$experiment" "$@" &
+  "$sweep_program" --out "$out" "$@" &
   sweep_pid=$!
   wait "$sweep_pid" && status=0 || status=$?
   sweep_pid=
   return "$status"
 }
+
+# announce HEADING FUNCTION ARGUMENT...: how long a part will take or, in a dry run, all its plan.
+announce() {
+  heading=$1
+  shift
+  plan=$("$@" --dry-run)
+  if given --dry-run; then
+    printf '%s:\n%s\n\n' "$heading" "$plan"
+  else
+    printf '%s:\n%s\n' "$heading" "$plan" | sed '/^$/,$d' >&2
+  fi
+}
+
+# two_parts HEADING FUNCTION HEADING FUNCTION ARGUMENT...
+# The report and the advice on what to do next come once, after the second.
+two_parts() {
+  first_heading=$1 first=$2 second_heading=$3 second=$4
+  shift 4
+  announce "Part 1, $first_heading" "$first" "$@"
+  announce "Part 2, $second_heading" "$second" "$@"
+  ! given --dry-run || exit 0
+  "$first" "$@" --no-report
+  "$second" "$@"
+}
+
+# The named columns of the collector's CSV, between tabs: a line for each group.
+columns() {
+  "$bin/reverb-collect" --format csv "$out" | awk -v names="$*" -f "$here/columns.awk"
+}
+
+# Whether one of these flags is among the arguments for the sweep.
+given() {
+  for flag; do
+    case "$given_flags " in *" $flag "*) return 0 ;; esac
+  done
+  return 1
+}
+
+out=results-$experiment given_flags='' previous=''
+for argument; do
+  [ "$previous" != --out ] || out=$argument
+  previous=$argument given_flags="$given_flags ${argument%%=*}"
+  case $argument in
+  --out=*) out=${argument#*=} ;;
+  -h | --help)
+    sed -n '2,/^[^#]/s/^# \{0,1\}//p' "$0"
+    echo "Other arguments go to reverb-sweep. Results go to results-$experiment."
+    exit 0
+    ;;
+  esac
+done
+
+if [ -n "${REVERB_BIN:-}" ]; then
+  bin=$REVERB_BIN
+elif [ -x "$here/../setup.sh" ]; then
+  bin=$("$here/../setup.sh" sweep)/bin
+else
+  # Installed as PREFIX/share/reverbmp/experiments.
+  bin=$here/../../../bin
+fi
+sweep_program=${REVERB_SWEEP:-$bin/reverb-sweep}
+
+# A server or a scratch folder would not outlast a reboot, so each boot runs the whole script.
+if given --boots --cancel; then
+  exec "$sweep_program" --out "$out" --boot-script "$here/$experiment.sh" "$@"
+fi
 
 # Moves the options in $own_options ("--name=" takes a value, "--name" none) out of the
 # arguments, into the variables opt_name, and spells them out again in $repeat.
@@ -81,22 +152,3 @@ while [ "$left" -gt 0 ]; do
   esac
   export "opt_$(printf %s "${name#--}" | tr - _)=$value"
 done
-
-for argument; do
-  case $argument in
-  -h | --help)
-    sed -n '2,/^[^#]/s/^# \{0,1\}//p' "$0"
-    echo "Other arguments go to reverb-sweep. Results go to results-$experiment."
-    exit 0
-    ;;
-  esac
-done
-
-if [ -n "${REVERB_BIN:-}" ]; then
-  bin=$REVERB_BIN
-elif [ -x "$here/../setup.sh" ]; then
-  bin=$("$here/../setup.sh" sweep)/bin
-else
-  # Installed as PREFIX/share/reverbmp/experiments.
-  bin=$here/../../../bin
-fi

@@ -1,5 +1,5 @@
 #!/bin/sh
-# Sweeps time slices against n. On Linux they are set for the job alone.
+# Sweeps time slices against n, in the task farm. On Linux they are set for the job alone.
 #   --sysctl NAME  sweep this machine-wide setting instead, through 1, 4 and 24 ticks.
 #                  FreeBSD needs it, and root: --sysctl kern.sched.slice
 set -eu
@@ -15,4 +15,4 @@ elif [ "$(uname -s)" = FreeBSD ]; then
 else
   set -- --variant slice=3ms --variant slice=10ms --variant slice=30ms --variant slice=100ms "$@"
 fi
-sweep -n 'cpus,cpus+1,2*cpus' --variant default "$@"
+sweep -n 'cpus,cpus+1,2*cpus' --dispatch dynamic --variant default "$@"

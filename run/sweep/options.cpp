@@ -179,6 +179,7 @@ std::optional<Options> ParseOptions(const std::vector<std::string>& arguments) {
               "Runs reverbmp, or any command, across n and scheduler settings.",
               record::VersionText("reverb-sweep"));
   AddCommonFlags(flags, options);
+  AddSuiteFlag(flags, options.suite);
   AddProbeFlags(flags, options.probes);
   AddReverbFlags(flags, options.reverb);
   AddSizeFlags(flags, options.reverb);
@@ -198,6 +199,9 @@ std::optional<Options> ParseOptions(const std::vector<std::string>& arguments) {
     if (flag.given.empty()) continue;
     RequireFit(flag, options.command);
     KeepForRepeating(flag, options);
+    const bool for_reverbmp =
+        SaysWhatReverbDoes(flag) || base::IsAnyOf(flag.section, {kReverbSection, kLaunchSection});
+    if (options.suite.wanted) KeepForSuite(flag, for_reverbmp, options.suite);
   }
   return options;
 }

@@ -7,6 +7,7 @@
 
 #include "reverb/presets.h"
 #include "run/record/record.h"
+#include "run/sweep/suite/suite_flags.h"
 #include "run/sweep/variants/variant.h"
 #include "run/sweep/workloads/command_flags.h"
 #include "run/sweep/workloads/sizing.h"
@@ -56,6 +57,7 @@ struct Options {
   base::Strings repeat_flags;
   ReverbOptions reverb;
   CommandOptions command;
+  SuiteOptions suite;
 };
 
 /// Empty once --help or --version has been answered. Throws UsageError.

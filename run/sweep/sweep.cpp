@@ -19,6 +19,7 @@
 #include "run/sweep/plan/first_release.h"
 #include "run/sweep/rounds.h"
 #include "run/sweep/say.h"
+#include "run/sweep/suite/suite.h"
 #include "run/sweep/variants/variant_flags.h"
 #include "run/sweep/workloads/command_work.h"
 #include "run/sweep/workloads/reverb_work.h"
@@ -69,6 +70,7 @@ void PrintJobs(const Plan& plan, const Work& work) {
 }
 
 ExitStatus Sweep(Options options, host::Kernel& kernel) {
+  if (options.suite.wanted && !options.check) return RunSuite(std::move(options), kernel);
   std::optional<ResultsFolder> results;
   std::optional<SysctlJournal> journal;
   if (!options.dry_run && !options.check) {

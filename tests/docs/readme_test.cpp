@@ -23,12 +23,19 @@ std::vector<std::string> ReadmeCommands() {
   return commands;
 }
 
+/// No test may reboot this machine or change its settings.
+bool ActsOnTheMachine(const std::string& command) {
+  return std::regex_search(command, std::regex("sudo|--boots|--with|--set|sysctl|balancer"));
+}
+
 std::string Shortened(std::string command) {
   const std::string briefly = " --repeats 1 --warmup 0";
   if (command.starts_with("tests/run.sh")) return command + " -R '^record$'";
-  if (!command.starts_with("run/sweep.sh") && !command.starts_with("run/experiments/")) {
-    return command;
+  // These take many runs, and have tests of their own.
+  if (command.starts_with("run/experiments/") || command.find("--suite") != std::string::npos) {
+    return command + " --dry-run";
   }
+  if (!command.starts_with("run/sweep.sh")) return command;
   const std::size_t dashes = command.find(" -- ");
   if (dashes != std::string::npos) return command.insert(dashes, briefly);
   return command + briefly + " --seconds 0.02";
@@ -55,6 +62,7 @@ TEST(Readme, EveryCommandRuns) {
   const std::vector<std::string> commands = ReadmeCommands();
   EXPECT_THAT(commands, testing::Contains(testing::StartsWith("run/sweep.sh")));
   for (const std::string& command : commands) {
+    if (ActsOnTheMachine(command)) continue;
     const auto outcome = folder.Shell(environment + WithFullPaths(Shortened(command)));
     EXPECT_EQ(outcome.status, 0) << command << '\n' << outcome.err;
     EXPECT_NE(outcome.out, "") << command;

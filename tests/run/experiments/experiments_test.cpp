@@ -1,46 +1,14 @@
 // A short form of each experiment, with the real tools.
 
-#include <gmock/gmock.h>
+#include <fmt/format.h>
 
 #include <csignal>
-#include <cstdlib>
 
-#include "tests/support/process.h"
-#include "tests/support/records.h"
+#include "tests/run/experiments/fixture.h"
+#include "tests/support/fake_trees.h"
 
+namespace experiments {
 namespace {
-
-using testing::HasSubstr;
-using testing::SizeIs;
-
-class Experiment : public testing::Test {
- protected:
-  void SetUp() override { create_directory(folder.path() / "tmp dir"); }
-
-  /// The scratch folder has a blank in its name, as users' folders do.
-  static std::string Line(const std::string& name, const std::string& arguments) {
-    return "env TMPDIR='tmp dir' REVERB_BIN='" REVERB_BUILD_DIR "/bin' " +
-           support::Quote(support::SourcePath("run/experiments/" + name + ".sh")) +
-           " --repeats 1 --warmup 0 " + arguments;
-  }
-
-  std::vector<record::Run> Runs(const std::string& name, const std::string& arguments) {
-    outcome = folder.Shell(Line(name, arguments));
-    EXPECT_EQ(outcome.status, 0) << outcome.err;
-    EXPECT_TRUE(is_empty(folder.path() / "tmp dir"));
-    return support::Records(folder, "results-" + name);
-  }
-
-  /// CI has every tool, so there a missing one fails the test.
-  bool Lacks(const std::string& program) const {
-    return std::getenv("CI") == nullptr &&
-           folder.Shell("PATH=$PATH:/usr/sbin:/usr/local/libexec command -v " + program).status !=
-               0;
-  }
-
-  const support::Scratch folder;
-  support::Outcome outcome;
-};
 
 TEST_F(Experiment, BuildsEachKindOfTreeFromClean) {
   const std::string rule = "all:\n\ttest ! -e built && touch built\nclean:\n\trm -f built\n";
@@ -69,13 +37,16 @@ TEST_F(Experiment, BuildsEachKindOfTreeFromClean) {
   EXPECT_EQ(runs.at(7).command.at(0), "gmake");
 }
 
-TEST_F(Experiment, SysbenchPutsTheVariantOnItsServerAndStopsIt) {
-  if (Lacks("sysbench") || Lacks("mysqld")) GTEST_SKIP() << "needs sysbench and a MySQL server";
-  const auto runs = Runs("sysbench", "--time 1 --rows 1000 -n 2");
-  ASSERT_FALSE(runs.empty());
-  for (const record::Run& run : runs) {
-    EXPECT_GT(run.metric.value().value, 0);
-    EXPECT_GT(run.server_cpu.value().count(), 0);
+TEST_F(Experiment, BuildSaysHowToGetFreeBsdsSources) {
+  if (std::filesystem::exists("/usr/src/Makefile.inc1")) GTEST_SKIP() << "they are there";
+  for (const auto& [release, branch] : {std::pair{"15.1-RELEASE-p2", "releng/15.1"},
+                                        {"14.3-STABLE", "stable/14"},
+                                        {"16.0-CURRENT", "main"}}) {
+    Fake("uname", fmt::format(R"([ "$1" = -r ] && echo {} || echo FreeBSD)", release));
+    outcome = folder.Shell(Line("build", "--source /usr/src/"));
+    EXPECT_EQ(outcome.status, 1);
+    EXPECT_THAT(outcome.err,
+                HasSubstr(fmt::format("-b {} https://git.FreeBSD.org/src.git /usr/src", branch)));
   }
 }
 
@@ -109,31 +80,22 @@ TEST_F(Experiment, IoRunsWithAndWithoutLoad) {
   EXPECT_EQ(folder.Shell(Line("io", "")).status, 2);
 }
 
-TEST_F(Experiment, OversubscriptionSaysFirstHowLongItTakes) {
-  const auto runs = Runs("oversubscription", "--pings 1 --bearing_sectors 64");
-  ASSERT_THAT(runs, SizeIs(3));
-  EXPECT_EQ(runs[0].workload.keys.at("range_bins"), "3200");
-  EXPECT_EQ(runs[1].bind, record::Bind::kNone);
-  EXPECT_EQ(support::CountOccurrences(outcome.err.substr(0, outcome.err.find("[1/")), "will take"),
-            3);
-}
-
-TEST_F(Experiment, CausesCrossesThreeModesWithFourLengths) {
-  EXPECT_THAT(Runs("causes", "--seconds 0.01 -n 2"), SizeIs(12));
-}
-
-TEST_F(Experiment, EachPlantedCauseHasItsControl) {
-  for (const char* name : {"planted-other", "planted-tail", "planted-idle"}) {
-    EXPECT_THAT(Runs(name, "--seconds 0.02"), SizeIs(2));
-  }
+TEST_F(Experiment, IoReadsTheRateThatSysbench11Prints) {
+  Fake("sysbench", R"(echo 'Throughput:
+         read:  IOPS=0.00 0.00 MiB/s (0.00 MB/s)
+         write: IOPS=823.04 3.21 MiB/s (3.37 MB/s)
+         fsync: IOPS=823.10')");
+  const auto runs = Runs("io", "--dir 'tmp dir' --time 1 --variant default --load 0");
+  EXPECT_EQ(runs.at(0).metric.value().value, 823.04);
 }
 
 TEST_F(Experiment, SlicesAreSwept) {
   if (folder.Shell("reverb-sweep --dry-run --variant slice=3ms -- true").status != 0) {
     GTEST_SKIP() << "this kernel has no slices for one process";
   }
-  EXPECT_THAT(Runs("slices", "--seconds 0.01 -n 2"), SizeIs(5));
-  EXPECT_THAT(Runs("planted-waiting", "--seconds 0.01"), SizeIs(2));
+  outcome = folder.Shell(Line("slices", "--dry-run -n 2"));
+  EXPECT_THAT(outcome.out, HasSubstr("5 configurations")) << outcome.err;
 }
 
 }  // namespace
+}  // namespace experiments

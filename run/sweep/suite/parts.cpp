@@ -1,0 +1,63 @@
+#include "run/sweep/suite/parts.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <cstdlib>
+
+#include "run/host/syscalls.h"
+
+namespace sweep {
+namespace {
+
+std::string RoundedUp(double amount) { return fmt::format("{:.0f}", std::ceil(amount)); }
+
+base::Strings EncodingFlags(double seconds, int cpus) {
+  constexpr double kFramesPerCpuSecond = 50;
+  // x264 finds no work for more threads in a picture of this size.
+  constexpr int kMostBusyCpus = 16;
+  constexpr double kLongestClip = 600;
+  const double frames = seconds * kFramesPerCpuSecond * std::min(cpus, kMostBusyCpus);
+  const double loops = std::ceil(frames / kLongestClip);
+  return {"--frames", RoundedUp(frames / loops), "--loops", RoundedUp(loops)};
+}
+
+}  // namespace
+
+std::filesystem::path ExperimentsFolder() {
+  return host::OwnExecutable().parent_path().parent_path() / "share/reverbmp/experiments";
+}
+
+std::vector<SuitePart> SuiteParts(const SuiteOptions& options, record::Seconds run_length,
+                                  int cpus) {
+  using namespace std::chrono_literals;
+  const double seconds = run_length.count();
+  std::vector<SuitePart> parts;
+  const auto add = [&](const char* name, const std::filesystem::path& program,
+                       std::initializer_list<base::Strings> flags) {
+    base::Strings argv = {program};
+    for (const base::Strings& more : flags) argv.insert(argv.end(), more.begin(), more.end());
+    argv.insert(argv.end(), options.for_every_part.begin(), options.for_every_part.end());
+    parts.push_back({name, argv, run_length + 1s});
+  };
+  const base::Strings one_too_many = {"-n", "cpus,cpus+1"};
+  const base::Strings timed = {"--time", RoundedUp(seconds)};
+  const base::Strings sized = {"--seconds", fmt::to_string(seconds)};
+  // With steps shorter than this, hardly any scheduler is found to be fair.
+  constexpr record::Seconds kStep = 10s;
+  const base::Strings in_steps = {
+      "--dispatch", "lockstep", "--steps",
+      fmt::to_string(std::max(2, static_cast<int>(run_length / kStep)))};
+  const std::filesystem::path scripts = ExperimentsFolder();
+  add("task farm", host::OwnExecutable(), {one_too_many, sized, options.for_reverbmp});
+  add("lock-step", host::OwnExecutable(), {one_too_many, sized, in_steps, options.for_reverbmp});
+  add("build", scripts / "build.sh", {one_too_many, {"--files", RoundedUp(seconds * cpus)}});
+  add("sysbench", scripts / "sysbench.sh", {{"-n", "cpus,4*cpus"}, timed});
+  add("ffmpeg", scripts / "ffmpeg.sh", {one_too_many, EncodingFlags(seconds, cpus)});
+  const char* chosen_folder = std::getenv("TMPDIR");
+  add("io", scripts / "io.sh", {{"--dir", chosen_folder ? chosen_folder : "/var/tmp"}, timed});
+  return parts;
+}
+
+}  // namespace sweep
