@@ -34,29 +34,30 @@ class Track {
   Track(std::ostream& out, int process, int index, std::string_view name, const TimedSpan& span)
       : out_(out),
         ids_(fmt::format(R"("pid":{},"tid":{})", process, process + index)),
-        span_(span),
-        reached_(span.start) {
+        span_(span) {
     out_ << fmt::format(R"(,{}{{"ph":"M",{},"name":"thread_name","args":{{"name":"{}"}}}})", '\n',
                         ids_, name);
   }
 
-  void SliceUntil(Clock::time_point end, std::string_view category, std::string_view name,
+  void SliceUntil(Clock::time_point until, std::string_view category, std::string_view name,
                   std::string_view arguments = "") {
-    end = std::min(end, span_.stop);
+    const Tick end = std::chrono::floor<Tick>(std::min(until, span_.stop) - span_.start);
     // An event stays in the trace however short it is, but a gap needs a length.
     if (end < reached_ || (end == reached_ && arguments.empty())) return;
     out_ << fmt::format(
         R"(,{}{{"ph":"X",{},"cat":"{}","name":"{}","ts":{:.3f},"dur":{:.3f},"args":{{{}}}}})", '\n',
-        ids_, category, name, Microseconds(reached_ - span_.start), Microseconds(end - reached_),
-        arguments);
+        ids_, category, name, Microseconds(reached_), Microseconds(end - reached_), arguments);
     reached_ = end;
   }
 
  private:
+  // Exact as a double of microseconds. Chromium drops a slice that rounding makes overlap another.
+  using Tick = std::chrono::duration<std::int64_t, std::ratio<1, 8'000'000>>;
+
   std::ostream& out_;
   std::string ids_;
   TimedSpan span_;
-  Clock::time_point reached_;
+  Tick reached_{};
 };
 
 void AddEvent(Track& track, const TraceEvent& event) {

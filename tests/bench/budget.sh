@@ -15,7 +15,7 @@ for goal in dynamic=95 static=98; do
     'at least' "${goal#*=}"
 done
 
-sweep modes -n '2..4*cpus' --variant default --dispatch dynamic,static,rounds \
+sweep modes -n '2..4*cpus' --variant default --dispatch dynamic,static,rounds,lockstep \
   --wait spin,yield,sleep --seconds 3 --repeats 1
 # within_2_percent WHAT JQ_SHARE
 within_2_percent() {

@@ -29,7 +29,7 @@ class Dispatching : public Mpirun {
     for (const auto& event : trace["traceEvents"]) {
       if (event["ph"] != "X") continue;
       const double start = event["ts"];
-      EXPECT_NEAR(start, reached[event["tid"]], 0.01);
+      EXPECT_EQ(start, reached[event["tid"]]);
       const double end = reached[event["tid"]] = start + event["dur"].get<double>();
       if (event["cat"] == "dispatch") ++orders;
       if (event["cat"] == "cpu") cpu_slices += event["name"].get<std::string>();
