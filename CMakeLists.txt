@@ -73,9 +73,7 @@ reverb_library(run/collect reverb_report reverb_paste)
 reverb_program(reverb-collect run/collect)
 
 if(NOT REVERB_COLLECT_ONLY)
-  # FreeBSD's package keeps Open MPI off the default PATH.
-  list(APPEND CMAKE_PREFIX_PATH /usr/local/mpi/openmpi)
-  find_package(MPI COMPONENTS C)
+  include(run/find_mpi.cmake)
   if(NOT MPI_FOUND)
     message(WARNING "No MPI found: building only reverb-collect. run/setup.sh installs Open MPI.")
   endif()
@@ -104,6 +102,8 @@ if(MPI_FOUND)
 
   reverb_library(run/sweep reverb_reverb reverb_process reverb_report PkgConfig::pcre2)
   reverb_program(reverb-sweep run/sweep)
+  include(run/probes/pmpi/library.cmake)
+  add_dependencies(reverb-sweep reverb-pmpi)
 endif()
 
 # Nothing in these is timed, and the optimiser would double the wait for a first build.

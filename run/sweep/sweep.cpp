@@ -22,6 +22,7 @@
 #include "run/sweep/suite/suite.h"
 #include "run/sweep/variants/variant_flags.h"
 #include "run/sweep/workloads/command_work.h"
+#include "run/sweep/workloads/mpi_work.h"
 #include "run/sweep/workloads/reverb_work.h"
 
 namespace sweep {
@@ -33,6 +34,7 @@ using enum base::ExitStatus;
 std::unique_ptr<Work> MakeWork(const Options& options, const Machine& machine,
                                const ResultsFolder* results) {
   if (options.command.argv.empty()) return std::make_unique<ReverbWork>(options, machine, results);
+  if (options.command.mpi) return std::make_unique<MpiWork>(options, machine);
   return std::make_unique<CommandWork>(options, machine);
 }
 

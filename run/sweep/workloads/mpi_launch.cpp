@@ -3,22 +3,42 @@
 #include <fmt/format.h>
 #include <unistd.h>
 
+#include <cstdlib>
+
 #include "run/base/text.h"
 #include "run/host/syscalls.h"
 #include "run/record/identity.h"
 #include "run/record/names.h"
 #include "run/sweep/workloads/hostfile.h"
 
+extern "C" char** environ;
+
 namespace sweep {
 namespace {
 
 constexpr const char* kHostfileName = "mf";
 
-/// In memory where the system has a folder for that: Open MPI's messages pass through its files.
+/// In memory if possible: Open MPI's messages pass through its files.
 std::filesystem::path PrivateFoldersParent() {
-  const bool in_memory =
-      access("/dev/shm", W_OK) == 0 && host::FileSystemType("/dev/shm") == "tmpfs";
-  return in_memory ? "/dev/shm" : std::filesystem::temp_directory_path();
+  const std::filesystem::path usual = std::filesystem::temp_directory_path();
+  const char* runtime = std::getenv("XDG_RUNTIME_DIR");
+  return FirstInMemory({"/dev/shm", usual, "/tmp", runtime == nullptr ? "" : runtime,
+                        "/compat/linux/dev/shm"})
+      .value_or(absolute(usual));
+}
+
+/// Open MPI takes any of its parameters from the environment, as do the two layers under it.
+std::map<std::string, std::string> MpiEnvironment() {
+  std::map<std::string, std::string> settings;
+  for (char** entry = environ; *entry != nullptr; ++entry) {
+    const std::string_view setting = *entry;
+    const std::string_view name = base::Before(setting, "=");
+    if (name != setting &&
+        base::IsAnyOf(base::Before(setting, "_MCA_"), {"OMPI", "PMIX", "PRTE"})) {
+      settings.emplace(name, setting.substr(name.size() + 1));
+    }
+  }
+  return settings;
 }
 
 }  // namespace
@@ -58,18 +78,20 @@ process::Job MpiLaunch::JobFor(const Configuration& configuration) const {
   return job;
 }
 
-std::vector<std::string> MpiLaunch::RepeatFlags() const {
-  std::vector<std::string> flags;
-  if (asked_.bind != record::Bind::kNone) flags = {"--bind", std::string(Name(asked_.bind))};
-  if (!asked_.mpirun_args.empty()) {
-    flags.push_back("--mpirun-args=" + base::Join(asked_.mpirun_args, " "));
+std::optional<std::filesystem::path> FirstInMemory(
+    const std::vector<std::filesystem::path>& folders) {
+  for (const std::filesystem::path& folder : folders) {
+    if (access(folder.c_str(), W_OK) == 0 && host::FileSystemType(folder) == "tmpfs") {
+      return absolute(folder);
+    }
   }
-  return flags;
+  return std::nullopt;
 }
 
 void DescribeLaunch(const Options& options, record::Sweep& sweep) {
   if (!options.command.argv.empty() && !options.command.mpi) return;
   sweep.mpirun_args = options.reverb.mpirun_args;
+  sweep.mpi_environment = MpiEnvironment();
   sweep.shared_memory = host::FileSystemType(PrivateFoldersParent());
 }
 
@@ -87,7 +109,7 @@ std::optional<std::string> WhyNotAsAsked(const Configuration& asked, const recor
   if (got.bind != planned.bind || got.cpus != planned.cpus) {
     return fmt::format(
         "unexpected binding: asked for '{}' on {} CPUs, and the ranks had '{}' on {}; "
-        "look for a binding in --mpirun-args or in Open MPI's settings",
+        "look for a binding in --mpirun-args, in Open MPI's settings or in OMP_PROC_BIND",
         Name(planned.bind.value()), planned.cpus.value(),
         Name(got.bind.value_or(record::Bind::kNone)), got.cpus.value_or(0));
   }

@@ -23,15 +23,16 @@ class MpiLaunch {
   /// A job with a private folder, whose argv ends where the program's begins.
   process::Job JobFor(const Configuration& configuration) const;
 
-  /// The flags that give another sweep this launch.
-  std::vector<std::string> RepeatFlags() const;
-
  private:
   const ReverbOptions& asked_;
   int cores_;
   std::optional<int> slots_;
   Launcher launcher_;
 };
+
+/// The first of these that is a tmpfs in which we may write.
+std::optional<std::filesystem::path> FirstInMemory(
+    const std::vector<std::filesystem::path>& folders);
 
 /// Fills in what a sweep's launches share, if it makes any.
 void DescribeLaunch(const Options& options, record::Sweep& sweep);

@@ -1,0 +1,112 @@
+#include "run/sweep/workloads/mpi_accounts.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "run/base/text.h"
+#include "run/measure/accounts.h"
+
+namespace sweep {
+namespace {
+
+using MpiEvent = pmpi::Notice::Event;
+using Nanoseconds = std::vector<std::chrono::nanoseconds>;
+
+/// What follows the first comma names the user and host that built it.
+std::string LibraryName(const pmpi::Notice& notice) {
+  const std::string_view text = notice.mpi.data();
+  const std::string name = base::Join(base::Split(text.substr(0, text.find_first_of(",\n"))), " ");
+  return name.empty() ? "an MPI without a name" : base::ToAscii(name);
+}
+
+/// Whether one rank has under `share` of what the middle one of the others has.
+bool IsFarBelowOthers(Nanoseconds times, std::size_t rank, double share) {
+  const std::chrono::nanoseconds own = times[rank];
+  times.erase(times.begin() + static_cast<std::ptrdiff_t>(rank));
+  std::ranges::sort(times);
+  return !times.empty() && own < share * times[times.size() / 2];
+}
+
+std::optional<int> FindBoss(const Nanoseconds& computing) {
+  for (std::size_t rank = 0; rank < computing.size(); ++rank) {
+    if (IsFarBelowOthers(computing, rank, 0.1)) return static_cast<int>(rank);
+  }
+  return std::nullopt;
+}
+
+std::optional<std::string> WhyNoRankStarted(const HeardFromRanks& heard) {
+  if (!heard.library_was_loaded) {
+    return "the program did not load the library that measures it, so it is linked statically or "
+           "set-user-ID; link it dynamically, or leave out --mpi and give mpirun in the command";
+  }
+  return "the program never called MPI_Init in a shared Open MPI; leave out --mpi if it does not "
+         "use MPI, or else link it dynamically and let no script clear its environment";
+}
+
+}  // namespace
+
+std::optional<std::string> WhyNotMeasured(const HeardFromRanks& heard, bool launch_failed) {
+  if (!heard.first_init) return launch_failed ? std::nullopt : WhyNoRankStarted(heard);
+  if (heard.first_init->event == MpiEvent::kOtherMpi) {
+    return fmt::format("the program uses another MPI ({}); build it with Open MPI",
+                       LibraryName(*heard.first_init));
+  }
+  if (heard.first_init->world_size != heard.ranks_launched) {
+    return fmt::format(
+        "the job had a world size of {}, not {}; name the mpirun of the program's own {} with "
+        "--mpirun, and leave mpirun out of the command",
+        heard.first_init->world_size, heard.ranks_launched, LibraryName(*heard.first_init));
+  }
+  for (const auto& [rank, notice] : heard.latest) {
+    // After a failure mpirun kills the other ranks, which are then not to blame.
+    if (notice.event == MpiEvent::kExitedEarly ||
+        (notice.event == MpiEvent::kStarted && !launch_failed)) {
+      return fmt::format("rank {} ended without calling MPI_Finalize", rank);
+    }
+    if (!notice.readings.complete) {
+      return fmt::format(
+          "rank {} left an MPI call by an exception or a jump, or had thousands of "
+          "threads at once, so its time in MPI is unknown",
+          rank);
+    }
+  }
+  return launch_failed ? std::nullopt : heard.fault;
+}
+
+measure::Readings AddMpiAccounts(const HeardFromRanks& heard, record::Run& run) {
+  measure::Readings readings = heard.readings.value();
+  Nanoseconds computing;
+  Nanoseconds cpu;
+  for (const auto& [rank, notice] : heard.latest) {
+    cpu.push_back(notice.readings.cpu_clock_at_end - readings.start.cpu[rank]);
+    computing.push_back(std::max(cpu.back() - notice.readings.cpu_in_mpi, {}));
+  }
+  readings.boss = FindBoss(computing);
+
+  int threads = 0;
+  for (const auto& [rank, notice] : heard.latest) {
+    measure::RankReadings& account = readings.ranks[rank];
+    account.cpu_clock_after_work = notice.readings.cpu_clock_at_end;
+    account.max_rss_bytes = notice.readings.max_rss_kib * 1024;
+    if (notice.readings.threads_ended) {
+      // A kernel may forget the switches of a thread that has ended.
+      host::ProcessCounters& counters = readings.start.counters[rank];
+      counters = {.user = counters.user, .sys = counters.sys};
+    }
+    if (rank == readings.boss) continue;
+    account.useful = computing[rank];
+    threads += std::max(1, notice.readings.busy_threads);
+  }
+  if (threads > std::ssize(computing) - (readings.boss ? 1 : 0)) run.threads = threads;
+  // No scheduler that we know gives a spinning rank so little.
+  if (readings.boss && IsFarBelowOthers(cpu, *readings.boss, 0.2)) run.wait = record::Wait::kSleep;
+
+  const pmpi::Notice& first = heard.first_init.value();
+  if (first.yields >= 0) run.mpi_yields = first.yields != 0;
+  run.build.value().mpi = LibraryName(first);
+  measure::AddAccounts(readings, run);
+  return readings;
+}
+
+}  // namespace sweep

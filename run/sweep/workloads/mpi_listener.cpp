@@ -1,0 +1,187 @@
+#include "run/sweep/workloads/mpi_listener.h"
+
+#include <fcntl.h>
+#include <fmt/format.h>
+#include <poll.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <csignal>
+#include <future>
+
+#include "run/host/proc_text.h"
+#include "run/host/process_clock.h"
+
+namespace sweep {
+namespace {
+
+static_assert(std::string_view(pmpi::kLoadPidsName) == host::kLoadPidsVariable);
+
+/// MPI_Init ends for all ranks together, so one that is this late has not loaded the library.
+constexpr std::chrono::seconds kPatienceBetweenRanks(30);
+
+constexpr std::chrono::milliseconds kShortestSampling(100);
+constexpr std::size_t kTraceSamples = 1000;
+
+process::Descriptor ClosedGate(const std::filesystem::path& path) {
+  process::Descriptor gate(open(path.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, S_IRUSR | S_IWUSR));
+  process::Require(gate.is_open() && flock(gate.number(), LOCK_EX) == 0,
+                   "cannot lock " + path.string());
+  return gate;
+}
+
+void OpenGate(const process::Descriptor& gate) { flock(gate.number(), LOCK_UN); }
+
+}  // namespace
+
+MpiListener::MpiListener(const std::filesystem::path& folder, int ranks, const host::CpuSet& cpus,
+                         bool traces)
+    : folder_(folder),
+      ranks_(ranks),
+      traces_(traces),
+      heard_{.ranks_launched = ranks},
+      readings_{.cpus = cpus} {
+  const std::filesystem::path fifo = folder / pmpi::kNoticesName;
+  process::Require(
+      mkdir(folder.c_str(), S_IRWXU) == 0 && mkfifo(fifo.c_str(), S_IRUSR | S_IWUSR) == 0,
+      "cannot make " + fifo.string());
+  notices_ = process::Descriptor(open(fifo.c_str(), O_RDWR | O_NONBLOCK | O_CLOEXEC));
+  process::Require(notices_.is_open(), "cannot open " + fifo.string());
+  start_gate_ = ClosedGate(folder / pmpi::kStartGateName);
+  stop_gate_ = ClosedGate(folder / pmpi::kStopGateName);
+
+  // The caller is about to fork, which is safe only while the thread holds no lock.
+  std::promise<void> running;
+  const std::future<void> has_started = running.get_future();
+  thread_ = std::thread([this, running = std::move(running)]() mutable {
+    sigset_t all;
+    sigfillset(&all);
+    pthread_sigmask(SIG_BLOCK, &all, nullptr);
+    running.set_value();
+    Listen();
+  });
+  has_started.wait();
+}
+
+MpiListener::~MpiListener() {
+  if (thread_.joinable()) Finish();
+}
+
+HeardFromRanks MpiListener::Finish() {
+  finished_.writer.Write(".");
+  thread_.join();
+  return std::move(heard_);
+}
+
+void MpiListener::Listen() {
+  for (bool more = true; more;) {
+    try {
+      more = HandleNext();
+    } catch (const std::exception& error) {
+      GiveUp(fmt::format("a rank was gone too early: {}", error.what()));
+    }
+  }
+}
+
+bool MpiListener::HandleNext() {
+  using std::chrono::milliseconds;
+  const auto timeout =
+      deadline_ ? std::max(milliseconds(0), ceil<milliseconds>(*deadline_ - measure::Clock::now()))
+                : milliseconds(-1);
+  std::array<pollfd, 2> watched = {
+      {{notices_.number(), POLLIN, 0}, {finished_.reader.number(), POLLIN, 0}}};
+  poll(watched.data(), watched.size(), static_cast<int>(timeout.count()));
+  if (pmpi::Notice notice; read(notices_.number(), &notice, sizeof notice) == sizeof notice) {
+    Hear(notice);
+  } else if (watched[1].revents != 0) {
+    return false;
+  }
+  if (!deadline_ || measure::Clock::now() < *deadline_) return true;
+  if (pids_.empty()) {
+    GiveUp(fmt::format("only {} of the {} ranks loaded the library that measures them",
+                       heard_.latest.size(), ranks_));
+  } else {
+    Sample();
+  }
+  return true;
+}
+
+void MpiListener::Hear(const pmpi::Notice& notice) {
+  using enum pmpi::Notice::Event;
+  heard_.library_was_loaded = true;
+  if (notice.event == kLoaded) return;
+  if (!heard_.first_init) heard_.first_init = notice;
+  const bool is_new = heard_.latest.insert_or_assign(notice.rank, notice).second;
+  if (heard_.fault) return;
+  if (notice.event == kOtherMpi || notice.world_size != static_cast<int>(ranks_)) {
+    GiveUp("some rank is not of the job that was launched");
+  } else if (notice.event == kStarted && !is_new) {
+    GiveUp("the command started more than one MPI job; measure each on its own");
+  } else if (notice.event == kStarted) {
+    deadline_ = measure::Clock::now() + kPatienceBetweenRanks;
+    if (heard_.latest.size() == ranks_) Start();
+  } else if (notice.event == kFinalizing && ++finalizing_ == ranks_) {
+    Stop();
+  }
+}
+
+void MpiListener::Start() {
+  for (const auto& [rank, notice] : heard_.latest) {
+    pids_.push_back(notice.pid);
+    readings_.ranks.push_back({.pid = notice.pid,
+                               .allowed_cpus = host::AllowedCpus(notice.pid),
+                               .scheduling = host::GetScheduling(notice.pid).value()});
+  }
+  histories_.resize(ranks_);
+  heard_.sightings.resize(ranks_);
+  load_pids_ = host::ReadTrimmed(folder_ / pmpi::kLoadPidsName).value_or("");
+  readings_.start = measure::ReadStartClocks(pids_, readings_.cpus, load_pids_);
+  for (std::size_t rank = 0; rank < ranks_; ++rank) {
+    histories_[rank].Add(readings_.start.wall, readings_.start.cpu[rank]);
+  }
+  deadline_ = readings_.start.wall + kShortestSampling;
+  OpenGate(start_gate_);
+}
+
+void MpiListener::Sample() {
+  const auto own_cpu = host::OwnCpuTime();
+  for (int rank = 0; rank < std::ssize(pids_); ++rank) {
+    const auto cpu = host::CpuTimeOf(pids_[rank]);
+    const auto now = measure::Clock::now();
+    if (histories_[rank].IsDue(now)) histories_[rank].Add(now, cpu);
+    if (const auto counters = traces_ ? host::ReadCounters(pids_[rank]) : std::nullopt) {
+      heard_.sightings[rank].push_back({now, counters->last_cpu});
+    }
+  }
+  // We are one more runnable thread. Two samples to a window do, however long the run turns out to
+  // be; a trace needs more, and gets up to a hundredth of a CPU.
+  const auto now = measure::Clock::now();
+  const auto samples = static_cast<int>(traces_ ? kTraceSamples : 2 * measure::CpuShares().size());
+  deadline_ = now + std::max<measure::Clock::duration>({kShortestSampling,
+                                                        (now - readings_.start.wall) / samples,
+                                                        100 * (host::OwnCpuTime() - own_cpu)});
+}
+
+void MpiListener::Stop() {
+  readings_.stop = measure::ReadStopClocks(pids_, readings_.cpus, load_pids_);
+  const measure::Clocks& stop = readings_.stop;
+  OpenGate(stop_gate_);
+  deadline_.reset();
+  for (std::size_t rank = 0; rank < ranks_; ++rank) {
+    histories_[rank].Add(stop.wall, stop.cpu[rank]);
+    readings_.ranks[rank].cpu_shares = histories_[rank].Shares({readings_.start.wall, stop.wall});
+  }
+  heard_.readings = readings_;
+}
+
+void MpiListener::GiveUp(std::string fault) {
+  heard_.fault = std::move(fault);
+  deadline_.reset();
+  OpenGate(start_gate_);
+  OpenGate(stop_gate_);
+}
+
+}  // namespace sweep

@@ -1,0 +1,227 @@
+#include <fmt/format.h>
+
+#include <numeric>
+
+#include "tests/run/sweep/fixture.h"
+
+namespace sweep {
+namespace {
+
+const std::string kProgram = support::Quote(REVERB_BUILD_DIR "/tests/mpi-program");
+
+class OwnProgram : public SweepTest {
+ protected:
+  support::Outcome Mpi(const std::string& arguments) const {
+    return Sweep("--mpi --variant default --timeout 120 " + arguments);
+  }
+
+  /// Its metric is the CPU time that the program says it computed for.
+  record::Run SelfTimed(const std::string& flags, const std::string& command) const {
+    return RunsAfter(Mpi("--metric 'computed=computed= *([0-9.]+)' --better lower " + flags +
+                         " -- " + command))
+        .at(0);
+  }
+
+  /// Each program here spends a third of its CPU time or more in MPI, far beyond this margin.
+  static void ExpectAgreement(const record::Run& run) {
+    const double computed = run.metric.value().value;
+    EXPECT_NEAR(run.budget.value().useful.count(), computed, 0.1 * computed + 0.01);
+  }
+
+  /// With the wrapper of the MPI that we were built with, around this machine's compilers.
+  support::Outcome Compile(const std::string& wrapper, const std::string& arguments) const {
+    const auto path = std::filesystem::path(record::BuildLauncher()).replace_filename(wrapper);
+    return folder.Shell("OMPI_CC=cc OMPI_FC=gfortran " + support::Quote(path) + " " + arguments);
+  }
+
+  void ExpectRefusal(const support::Outcome& outcome, const std::string& message) const {
+    EXPECT_THAT(outcome, FailsWith(1, message));
+    const record::Run run = Runs().back();
+    EXPECT_EQ(run.status, Status::kFailed);
+    EXPECT_FALSE(run.budget);
+    EXPECT_FALSE(run.wall);
+  }
+};
+
+class Pattern : public OwnProgram, public testing::WithParamInterface<const char*> {};
+
+TEST_P(Pattern, TimeInMpiIsWaiting) {
+  const record::Run run = SelfTimed("-n 2", fmt::format("{} {} 4 10", kProgram, GetParam()));
+  ExpectAgreement(run);
+  EXPECT_GT(run.ranks.at(1).useful, 2 * run.ranks.at(0).useful);
+  EXPECT_GT(run.budget->waiting.count(), 0.02);
+  EXPECT_EQ(run.kind, record::Kind::kMpi);
+  EXPECT_EQ(run.has_boss, false);
+  EXPECT_EQ(run.cpu_of, record::CpuOf::kAll);
+  EXPECT_FALSE(run.threads);
+  EXPECT_TRUE(run.skew);
+  EXPECT_NEAR(run.ideal->count(), run.budget->useful.count() / std::min(2, *run.cpus), 1e-5);
+}
+
+INSTANTIATE_TEST_SUITE_P(OwnProgram, Pattern,
+                         testing::Values("collective", "blocking", "nonblocking", "polling"));
+
+TEST_F(OwnProgram, WorkBetweenPollsIsUseful) {
+  ExpectAgreement(SelfTimed("-n 1", kProgram + " overlapping 5000 0.02"));
+}
+
+TEST_F(OwnProgram, FindsASpinningBossInAnyRank) {
+  const record::Run run = SelfTimed("-n 3", kProgram + " farm 4 25");
+  ExpectAgreement(run);
+  EXPECT_EQ(run.has_boss, true);
+  EXPECT_EQ(run.cpu_of, record::CpuOf::kBoss);
+  EXPECT_EQ(run.cpu, run.ranks.at(2).cpu);
+  EXPECT_EQ(run.budget->boss, run.cpu);
+  EXPECT_FALSE(run.wait);
+  EXPECT_NEAR(*run.ideal / run.budget->useful, std::max(1.0, 3.0 / *run.cpus) / 2, 1e-3);
+}
+
+TEST_F(OwnProgram, ASleepingBossClaimsNoCpuAndItsBlockIsComplete) {
+  const std::string arguments = "-n 3 -- " + kProgram + " sleepy-farm 2 100";
+  const record::Run run = RunsAfter(Mpi(arguments)).at(0);
+  EXPECT_EQ(run.wait, record::Wait::kSleep);
+  EXPECT_NEAR(*run.ideal / run.budget->useful, 1.0 / std::min(2, *run.cpus), 1e-3);
+  EXPECT_EQ(RunsAfter(Mpi(arguments)).size(), 1);
+}
+
+TEST_F(OwnProgram, CountsThreadsThatComeAndGo) {
+  const record::Run run = SelfTimed("-n 2", kProgram + " threads 4 15");
+  ExpectAgreement(run);
+  EXPECT_EQ(run.threads, 4);
+  EXPECT_FALSE(run.migrations);
+}
+
+TEST_F(OwnProgram, SharesShowWhenARankRanThoughItMadeNoCall) {
+  const record::Run run = SelfTimed("-n 1", kProgram + " late 1 300");
+  const std::vector<double>& shares = run.ranks.at(0).cpu_share;
+  const double total = std::reduce(shares.begin(), shares.end());
+  EXPECT_NEAR(total / 16, run.ranks[0].cpu / *run.wall, 0.02);
+  EXPECT_LT(shares.front(), total / 16 / 2);
+}
+
+TEST_F(OwnProgram, TakesACommandsFlagsAndAScriptAroundTheProgram) {
+  folder.Write("case/input", "equal");
+  WriteScript("case/solve", "echo \"scratch in $TMPDIR\"; exec " + kProgram +
+                                " \"$(cat input)\" \"$(cat steps)\" \"$1\"");
+  const record::Run run =
+      SelfTimed("-n 2 --chdir case --prepare 'echo {n} >steps' --variant nice=3 --load 1 --trace",
+                "./solve {n}0");
+  EXPECT_NEAR(run.metric->value, 2 * 2 * 0.02, 0.02);
+  EXPECT_GT(run.load_share.value(), 0);
+  EXPECT_THAT(run.sweep->repeat, HasSubstr("--mpi "));
+  const std::string log = folder.Read("results/logs/" + run.run_id + ".log");
+  EXPECT_THAT(log, HasSubstr("computed="));
+  EXPECT_THAT(log, testing::Not(HasSubstr("/reverb-")));
+  EXPECT_THAT(folder.Read("results/traces/" + run.run_id + ".json"),
+              AllOf(HasSubstr("computing "), HasSubstr("rank 1"), HasSubstr("\"CPU ")));
+  EXPECT_THAT(Statuses(), ElementsAre(Status::kOk, Status::kOk));
+}
+
+TEST_F(OwnProgram, FindsTheLibraryFromAPrefixWithABlank) {
+  ASSERT_EQ(
+      folder.Shell("mkdir -p 'a b/bin' && cp '" REVERB_BUILD_DIR "/bin/reverb-sweep' 'a b/bin'")
+          .status,
+      0);
+  const std::string line =
+      Line("--mpi -n 1 --variant default -- " + kProgram + " equal 1 1", "'a b/bin/reverb-sweep'");
+  EXPECT_THAT(folder.Shell(line), FailsWith(1, "a b/lib/reverbmp/libreverb-pmpi.so"));
+  EXPECT_EQ(RunsAfter(folder.Shell("cp -R '" REVERB_BUILD_DIR "/lib' 'a b' && " + line)).size(), 1);
+}
+
+constexpr const char* kWaitsInC = R"(
+#include <mpi.h>
+#include <stdio.h>
+#include <time.h>
+int solve(void) {
+  int rank;
+  MPI_Init(NULL, NULL);
+  MPI_Comm_rank(MPI_COMM_WORLD, &rank);
+  for (clock_t start = clock(); clock() - start < CLOCKS_PER_SEC / 20 * (1 + 2 * rank);) {}
+  MPI_Barrier(MPI_COMM_WORLD);
+  puts("computed=0.2");
+  return MPI_Finalize();
+})";
+
+TEST_F(OwnProgram, SeesCThatAnInterpreterLoads) {
+  folder.Write("module.c", kWaitsInC);
+  folder.Write("interpreter.c", R"(#include <dlfcn.h>
+    int main(void) { return ((int (*)(void))dlsym(dlopen("./module.so", RTLD_NOW), "solve"))(); })");
+  ASSERT_EQ(Compile("mpicc", "-shared -fPIC module.c -o module.so && cc interpreter.c -ldl").status,
+            0);
+  ExpectAgreement(SelfTimed("-n 2", "./a.out"));
+}
+
+class Fortran : public OwnProgram, public testing::WithParamInterface<const char*> {};
+
+TEST_P(Fortran, IsSeenThroughEachBinding) {
+  folder.Write("solver.f90", fmt::format(R"(program solver
+    {}
+    integer :: rank, error
+    real :: start, now
+    call MPI_Init(error)
+    call MPI_Comm_rank(MPI_COMM_WORLD, rank, error)
+    call cpu_time(start)
+    now = start
+    do while (now - start < 0.05 + 0.1 * rank)
+      call cpu_time(now)
+    end do
+    call MPI_Barrier(MPI_COMM_WORLD, error)
+    print *, 'computed=0.2'
+    call MPI_Finalize(error)
+    end program
+)",
+                                         GetParam()));
+  if (const auto built = Compile("mpifort", "solver.f90"); built.status != 0) {
+    GTEST_SKIP() << "no gfortran that suits this Open MPI: " << built.err;
+  }
+  ExpectAgreement(SelfTimed("-n 2", "./a.out"));
+}
+
+INSTANTIATE_TEST_SUITE_P(OwnProgram, Fortran,
+                         testing::Values("include 'mpif.h'", "use mpi", "use mpi_f08"));
+
+TEST_F(OwnProgram, NamesAProgramThatUsesNoMpi) {
+  ExpectRefusal(Mpi("-n 2 -- true"), "never called MPI_Init");
+}
+
+TEST_F(OwnProgram, NamesAStaticProgram) {
+  folder.Write("static.c", "int main(void) { return 0; }");
+  ASSERT_EQ(folder.Shell("cc -static static.c").status, 0);
+  ExpectRefusal(Mpi("-n 2 -- ./a.out"), "linked statically");
+}
+
+TEST_F(OwnProgram, NamesAnotherMpi) {
+  folder.Write("other.c", R"(#include <string.h>
+    int MPI_Init(int* argc, char*** argv) { return 0; }
+    int PMPI_Get_library_version(char* text, int* n) { strcpy(text, "MPICH Version:\t4.0\nMore"); return 0; })");
+  folder.Write("main.c", "int MPI_Init(int*, char***); int main(void) { return MPI_Init(0, 0); }");
+  ASSERT_EQ(folder.Shell("cc -shared -fPIC other.c -o other.so && cc main.c ./other.so").status, 0);
+  ExpectRefusal(Mpi("-n 2 -- ./a.out"), "another MPI (MPICH Version: 4.0)");
+}
+
+TEST_F(OwnProgram, NamesARankThatDies) {
+  ExpectRefusal(Mpi("-n 2 -- " + kProgram + " crash 1 1"),
+                "killed by signal 11 (Segmentation fault): rank 1");
+}
+
+TEST_F(OwnProgram, NamesARankThatSkipsFinalize) {
+  ExpectRefusal(Mpi("-n 2 -- " + kProgram + " exit 1 1"),
+                "rank 1 ended without calling MPI_Finalize");
+}
+
+TEST_F(OwnProgram, KeepsTheProgramsExitStatus) {
+  ExpectRefusal(Mpi("-n 1 -- " + kProgram + " abort 1 1"), "exited with status 7");
+}
+
+TEST_F(OwnProgram, GivesNoBudgetIfTheEndOfACallWentUnseen) {
+  ExpectRefusal(Mpi("-n 1 -- " + kProgram + " exception 1 1"), "by an exception");
+}
+
+TEST_F(OwnProgram, RefusesWrongCalls) {
+  EXPECT_THAT(Mpi("-- mpirun.openmpi -n 2 solver"), FailsWith(2, "leave mpirun out"));
+  EXPECT_THAT(Mpi("-- one : other"), FailsWith(2, "second program"));
+  EXPECT_THAT(Mpi("--server 2 -- solver"), FailsWith(2, "--server"));
+}
+
+}  // namespace
+}  // namespace sweep

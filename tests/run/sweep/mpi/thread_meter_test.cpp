@@ -1,0 +1,100 @@
+#include "run/probes/pmpi/thread_meter.h"
+
+#include <gtest/gtest.h>
+
+#include <random>
+
+namespace pmpi {
+namespace {
+
+using namespace std::chrono_literals;
+
+struct MadeUpSystem {
+  static nanoseconds Wall() { return wall; }
+  static nanoseconds ThreadCpu() { return ++cpu_readings, cpu; }
+  static int CurrentCpu() { return 0; }
+
+  static inline nanoseconds wall;
+  static inline nanoseconds cpu;
+  static inline int cpu_readings;
+};
+
+class Metering : public testing::Test {
+ protected:
+  Metering() {
+    MadeUpSystem::wall = 1h;
+    MadeUpSystem::cpu = 0s;
+    MadeUpSystem::cpu_readings = 0;
+  }
+
+  static void Pass(nanoseconds running, nanoseconds off_the_cpu = 0s) {
+    MadeUpSystem::cpu += running;
+    MadeUpSystem::wall += running + off_the_cpu;
+  }
+
+  void Call(bool polls, nanoseconds running, nanoseconds off_the_cpu = 0s) {
+    meter.Enter(polls);
+    Pass(running, off_the_cpu);
+    meter.Leave();
+  }
+
+  ThreadMeter<MadeUpSystem> meter;
+};
+
+TEST_F(Metering, IsExactForAnyMixOfLengthsAndPreemptions) {
+  std::mt19937 random(1);
+  const auto length = [&] { return nanoseconds(1 + random() % (1U << (random() % 24))); };
+  const auto preemption = [&] { return random() % 10 == 0 ? 50us + length() : 0ns; };
+  nanoseconds in_mpi{};
+  for (int call = 0; call < 100'000; ++call) {
+    Pass(length(), preemption());
+    const nanoseconds running = length();
+    Call(false, running, preemption());
+    in_mpi += running;
+  }
+  EXPECT_EQ(meter.in_mpi(), in_mpi);
+}
+
+TEST_F(Metering, APollingLoopIsAllWaitingAndSeldomReadsTheCpuClock) {
+  for (int poll = 0; poll < 1'000'000; ++poll) {
+    Call(true, 60ns);
+    Pass(40ns, poll % 100'000 == 0 ? 100ms : 0ms);
+  }
+  EXPECT_EQ(meter.in_mpi(), 100ms - 40ns);
+  EXPECT_LT(MadeUpSystem::cpu_readings, 30);
+}
+
+TEST_F(Metering, ShortSleepsAreNotTakenForCpuTime) {
+  for (int call = 0; call < 100'000; ++call) Call(false, 5us, 20us);
+  EXPECT_NEAR(meter.in_mpi() / 1.0ms, 500, 10);
+}
+
+TEST_F(Metering, ATraceJoinsWorkAcrossBriefCallsAndCountsWhatItDrops) {
+  std::array<Stretch, 2> room;
+  meter.TraceInto(room);
+  for (int step = 0; step < 3; ++step) {
+    for (int call = 0; call < 2000; ++call) {
+      Pass(9us);
+      Call(false, 1us);
+    }
+    Pass(5ms, 7ms);
+    for (int poll = 0; poll < 1000; ++poll) Call(true, 1us);
+    Call(false, 30ms);
+  }
+  ASSERT_EQ(meter.stretches().size(), 2);
+  EXPECT_EQ(room[1].start, 1h + 63ms);
+  EXPECT_EQ(room[1].end, 1h + 63ms + 32ms);
+  EXPECT_EQ(room[1].cpu_time, 23ms);
+  EXPECT_GT(meter.stretches_dropped(), 0);
+}
+
+TEST_F(Metering, ANestedCallCountsOnce) {
+  meter.Enter(false);
+  Call(false, 1ms);
+  Pass(2ms);
+  meter.Leave();
+  EXPECT_EQ(meter.in_mpi(), 3ms);
+}
+
+}  // namespace
+}  // namespace pmpi
