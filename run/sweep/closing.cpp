@@ -13,8 +13,8 @@ namespace sweep {
 void PrintProvisionalTimes(const ResultsFolder& results) {
   const report::FolderReport report = report::ReportOn(results.path());
   if (report.times.empty()) return;
-  std::cerr << "\nPROVISIONAL, after the first round: too few runs for a verdict.\n\n"
-            << report.times << "\nEnd of the provisional figures; the sweep goes on.\n\n";
+  std::cerr << "\nPROVISIONAL times, after the first round. Do not quote them.\n\n"
+            << report.times << "\nEnd of the provisional times; the sweep goes on.\n\n";
 }
 
 void DeliverReport(const ResultsFolder& results, const std::string& next_steps, bool quiet) {

@@ -58,6 +58,8 @@ void AddCommonFlags(Flags& flags, Options& options) {
   flags.Switch("--again", options.again, "Add another block of runs in this boot");
   flags.Switch("--no-report", options.no_report,
                "Save the report but print none, as for all of a script's sweeps but the last");
+  flags.Switch("--no-boot-advice", options.no_boot_advice,
+               "Say nothing of which boot should follow");
   flags.Switch("--dry-run", options.dry_run, "Print the plan and each command; run nothing")
       .Common();
   flags.Switch("--check", options.check, "Print what works on this machine").Common();
@@ -152,8 +154,8 @@ void RequireFit(const base::Flag& flag, const CommandOptions& command) {
 /// Files the flag, as it was typed, where the command that repeats the sweep will find it.
 void KeepForRepeating(const base::Flag& flag, Options& options) {
   const bool is_local = base::IsAnyOf(
-      flag.name, {"--out", "--label", "--scheduler", "--again", "--no-report", "--dry-run",
-                  "--check", "--mpirun", "--hostfile", "--reverbmp", "--suite"});
+      flag.name, {"--out", "--label", "--scheduler", "--again", "--no-report", "--no-boot-advice",
+                  "--dry-run", "--check", "--mpirun", "--hostfile", "--reverbmp", "--suite"});
   const bool is_size = base::IsAnyOf(
       flag.name, {"--seconds", "--task-ms", "--cells_per_task", "--step-seconds", "--steps"});
   // Each kind of work has its own way to say what it is on any machine.

@@ -94,7 +94,7 @@ void ReverbWork::Size(const ResultsFolder* results) {
   const std::filesystem::path file = CalibrationFile(input_);
   const auto stored = ReadCalibration(options_.out / file);
   // The sweep's length is only as sure as this speed, so the long default takes a longer look.
-  const auto look = own_.size_flags.empty() && !IsExact(own_) ? 1000ms : 200ms;
+  const auto look = own_.run_length || !own_.step_lengths.empty() || IsExact(own_) ? 200ms : 1s;
   speed_ = stored ? *stored : Calibrate(input_, machine_.counts().cpus, look);
   if (!stored && results != nullptr) results->Save(file, CalibrationJson(speed_));
   scenarios_ = Scenarios(own_, input_, Sizing());

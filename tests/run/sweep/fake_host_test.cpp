@@ -86,10 +86,15 @@ TEST_F(FreeBsdSweep, GoesThroughARebootToAComparison) {
   const auto first = FakeSweep(arguments);
   EXPECT_EQ(RunsAfter(first).size(), 3);
   EXPECT_THAT(first.err, HasSubstr("debug kernel or system (INVARIANTS, WITNESS"));
-  EXPECT_THAT(first.err, HasSubstr("kern.sched.name=\"4BSD\""));
+  EXPECT_THAT(first.err, HasSubstr("GENERIC-NODEBUG"));
+  EXPECT_THAT(first.err, HasSubstr("nextboot -e kern.sched.name=4BSD"));
+  EXPECT_THAT(first.err, HasSubstr("--boots ULE,4BSD,4BSD,ULE"));
+  EXPECT_THAT(first.err, testing::Not(HasSubstr("loader.conf")));
 
   support::FakeFreeBsdTree(folder, 16, "ULE", 2);
   EXPECT_THAT(FakeSweep(arguments + " --dry-run").err, HasSubstr("the scheduler is still ULE"));
+  EXPECT_THAT(FakeSweep(arguments + " --dry-run --no-boot-advice").err,
+              testing::Not(HasSubstr("still")));
 
   support::FakeFreeBsdTree(folder, 16, "4BSD", 3);
   const auto second = FakeSweep(arguments);
@@ -99,6 +104,37 @@ TEST_F(FreeBsdSweep, GoesThroughARebootToAComparison) {
   EXPECT_EQ(runs.back().workload.id, runs.front().workload.id);
   EXPECT_THAT(second.out, HasSubstr("over 4BSD"));
   EXPECT_THAT(second.err, testing::Not(HasSubstr("still")));
+  // The last boot's nextboot has lapsed.
+  EXPECT_THAT(second.err, HasSubstr("nextboot -e kern.sched.name=4BSD"));
+}
+
+TEST_F(FreeBsdSweep, AReleaseIsNotToldOfWhatOnlyCurrentHas) {
+  support::FakeFreeBsdTree(folder, 14);
+  folder.Write("tree/sysctl/kern.features.invariants", "int ro 1");
+  const auto outcome = FakeSweep("-- true");
+  EXPECT_THAT(outcome.err, HasSubstr("debug kernel or system (INVARIANTS"));
+  EXPECT_THAT(outcome.err, testing::Not(HasSubstr("NODEBUG")));
+  EXPECT_THAT(outcome.err, HasSubstr("nextboot -k kernel.4BSD"));
+  EXPECT_THAT(outcome.err, testing::Not(HasSubstr("--boots")));
+}
+
+TEST_F(FakeSysctl, ANewGovernorOrTunableStartsANewBlock) {
+  const std::string arguments = "--variant default -- true";
+  FakeSweep(arguments);
+  EXPECT_EQ(RunsAfter(FakeSweep(arguments)).size(), 1);
+  folder.Write("tree/sys/devices/system/cpu/cpu0/cpufreq/scaling_governor", "userspace\n");
+  EXPECT_EQ(RunsAfter(FakeSweep(arguments)).size(), 2);
+  folder.Write(file, "50\n");
+  EXPECT_EQ(RunsAfter(FakeSweep(arguments)).size(), 3);
+}
+
+TEST_F(FakeSysctl, APlanWhoseOnlyVariantSwitchesTheSchedulerGoesOn) {
+  folder.Write("tree/proc/sys/kernel/sched_bore", "0\n");
+  const std::string arguments = "--variant sysctl:kernel.sched_bore=1 ";
+  ASSERT_EQ(RunsAfter(FakeSweep(arguments + "-- true")).at(0).scheduler, "BORE");
+  const auto runs = RunsAfter(FakeSweep(arguments + "--repeats 2 -- true"));
+  ASSERT_EQ(runs.size(), 2);
+  EXPECT_EQ(runs[0].sweep.value().id, runs[1].sweep.value().id);
 }
 
 TEST_F(FreeBsdSweep, RefusesLinuxVariantsAndRoundedValues) {

@@ -4,6 +4,7 @@
 
 #include "run/host/syscalls.h"
 #include "run/record/identity.h"
+#include "run/sweep/workloads/sizing.h"
 #include "tests/support/records.h"
 
 namespace sweep {
@@ -52,6 +53,12 @@ class SweepTest : public testing::Test {
   void WriteLauncher(const std::string& body) const {
     WriteScript("launcher", "real=" + support::Quote(record::BuildLauncher()) +
                                 "\n[ \"$1\" != --version ] || exec \"$real\" --version\n" + body);
+  }
+
+  /// Spares a sweep of the usual model its calibration.
+  void WriteSizing(int cpus = 2, double cell_seconds = 1e-4) const {
+    folder.Write("results" / CalibrationFile({}),
+                 CalibrationJson({record::Seconds(cell_seconds), cpus}));
   }
 
   static bool OnLinux() { return host::NativeKernel().Facts().os == "Linux"; }

@@ -42,7 +42,7 @@ TEST(Variants, JoinParts) {
 }
 
 TEST(Variants, RefuseWhatWouldBeMislabelled) {
-  for (const auto& [text, message] : {std::pair{"slice=30", "needs its unit"},
+  for (const auto& [text, message] : {std::pair{"slice=30", "with its unit"},
                                       {"slice=nanms", "above 0"},
                                       {"nice=21", "from -20 to 20"},
                                       {"batch+idle", "set twice"},

@@ -1,7 +1,5 @@
 // Sweeps of reverbmp under a real mpirun.
 
-#include <set>
-
 #include "run/host/machine.h"
 #include "tests/run/sweep/fixture.h"
 
@@ -13,6 +11,7 @@ using namespace std::chrono_literals;
 class ReverbSweep : public SweepTest {
  protected:
   support::Outcome Tiny(const std::string& arguments) const {
+    WriteSizing();
     return Sweep("--pings 1 -n 2 --variant default " + arguments);
   }
 };
@@ -39,6 +38,7 @@ TEST_F(ReverbSweep, SizesTheWorkOnceAndPrintsACommandThatRepeatsIt) {
 }
 
 TEST_F(ReverbSweep, GoesOnAfterARecordThatCannotBeRead) {
+  WriteSizing();
   WriteLauncher(R"("$real" "$@"
                    [ -e spoiled ] || echo '{"format":1,"wall_s":-1}' >"$TMPDIR/record.json"
                    touch spoiled)");
@@ -48,12 +48,18 @@ TEST_F(ReverbSweep, GoesOnAfterARecordThatCannotBeRead) {
 }
 
 TEST_F(ReverbSweep, CrossesItsAxes) {
-  std::set<std::tuple<record::Dispatch, record::Wait, std::int64_t>> points;
-  for (const auto& run :
-       RunsAfter(Tiny("--dispatch static,rounds --wait spin,sleep --task-ms 1,9"))) {
-    points.insert({run.dispatch.value(), run.wait.value(), run.cells_per_task.value()});
+  const std::string plan =
+      Tiny("--dispatch static,rounds --wait spin,sleep --task-ms 1,9 --dry-run").out;
+  for (const std::string cells : {"10", "90"}) {
+    for (const char* rest : {"static --wait spin", "static --wait sleep", "rounds --wait spin",
+                             "rounds --wait sleep"}) {
+      EXPECT_THAT(plan, HasSubstr("--cells_per_task " + cells + " --dispatch " + rest));
+    }
   }
-  EXPECT_EQ(points.size(), 8);
+  const record::Run run = RunsAfter(Tiny("--dispatch rounds --wait sleep --task-ms 9")).at(0);
+  EXPECT_EQ(run.dispatch, record::Dispatch::kRounds);
+  EXPECT_EQ(run.wait, record::Wait::kSleep);
+  EXPECT_EQ(run.cells_per_task, 90);
 }
 
 TEST_F(ReverbSweep, SettingsAreReadBackInsideTheRanks) {
@@ -128,7 +134,7 @@ TEST_F(ReverbSweep, ChecksInputBeforeLaunching) {
 }
 
 TEST_F(ReverbSweep, ADryRunPrintsThePlanAndWritesNothing) {
-  const auto outcome = Tiny("-n 2,3 --repeats 4 --dry-run");
+  const auto outcome = Sweep("--pings 1 --variant default -n 2,3 --repeats 4 --dry-run");
   EXPECT_THAT(outcome.out, HasSubstr("8 runs of 2 configurations.\nThis will take about "));
   EXPECT_EQ(support::CountOccurrences(outcome.out, "--bind-to none --hostfile"), 2);
   EXPECT_TRUE(is_empty(folder.path()));

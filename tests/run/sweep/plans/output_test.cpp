@@ -1,0 +1,148 @@
+// What a sweep prints and saves, also when its streams or its files are taken from it.
+
+#include <set>
+
+#include "run/base/text.h"
+#include "run/report/report.h"
+#include "tests/run/sweep/fixture.h"
+#include "tests/support/fake_trees.h"
+
+namespace sweep {
+namespace {
+
+using testing::Not;
+
+class Output : public SweepTest {
+ protected:
+  /// What is left on a terminal of 80 by 24, above the shell's prompt.
+  static std::string Screen(const std::string& text) {
+    std::size_t start = text.size();
+    for (std::size_t rows = 0; start > 1;) {
+      const std::size_t line = text.rfind('\n', start - 2) + 1;
+      rows += std::max<std::size_t>(1, (start - line - 1 + 79) / 80);
+      if (rows > 23) break;
+      start = line;
+    }
+    return text.substr(start);
+  }
+
+  std::string Finding() const { return report::ReportOn(folder.path() / "results").finding; }
+
+  /// Four runs of a command whose third does this.
+  support::Outcome Meddle(const std::string& action) const {
+    WriteScript("meddle",
+                "echo >>count; [ $(wc -l <count) -eq 3 ] || exit 0\ncd results\n" + action);
+    return Sweep("--variant default --repeats 4 -- ./meddle");
+  }
+
+  std::size_t DistinctRuns() const {
+    std::set<std::string> ids;
+    for (const record::Run& run : Runs()) EXPECT_TRUE(ids.insert(run.run_id).second);
+    return ids.size();
+  }
+};
+
+TEST_F(Output, BothScenariosEndWithTheirFindingOnTheScreen) {
+  WriteSizing();
+  const std::string arguments =
+      "--seconds 0.02 --step-seconds 0.04 -n 2 --variant default --trace --repeats 2";
+  const auto outcome = Sweep(arguments);
+  const auto runs = RunsAfter(outcome);
+  ASSERT_EQ(runs.size(), 4);
+  EXPECT_NE(runs[0].dispatch, runs[1].dispatch);
+  EXPECT_NE(runs[0].workload.id, runs[1].workload.id);
+  for (const record::Run& run : runs) {
+    EXPECT_EQ(run.steps.value_or(0), run.dispatch == record::Dispatch::kLockstep ? 2 : 0);
+    EXPECT_THAT(folder.Read("results/traces/" + run.run_id + ".json"), HasSubstr("traceEvents"));
+  }
+
+  EXPECT_THAT(outcome.err, testing::ContainsRegex("\\[2/4\\].*PROVISIONAL.*wall.*\\[3/4\\]"));
+  EXPECT_EQ(support::CountOccurrences(outcome.err, "PROVISIONAL"), 1);
+  EXPECT_EQ(folder.Read("results/report.txt"), outcome.out);
+  EXPECT_EQ(folder.Shell("reverb-collect results").out, outcome.out);
+  EXPECT_THAT(Screen(outcome.err), HasSubstr(Finding()));
+  EXPECT_THAT(Screen(outcome.err), HasSubstr("saved as results/report.txt"));
+  EXPECT_THAT(Sweep(arguments).err, HasSubstr("This block is complete"));
+}
+
+TEST_F(Output, LongAdviceLeavesTheFindingOnTheScreen) {
+  support::FakeFreeBsdTree(folder, 14);
+  for (const char* name : {"a", "b"})
+    FakeSweep(std::string("--repeats 3 -n 1,2 -- echo {n} ") + name);
+  const auto outcome = FakeSweep("--repeats 3 -n 1,2 -- echo {n}");
+  EXPECT_THAT(outcome.err, HasSubstr("KERNCONF"));
+  EXPECT_THAT(Screen(outcome.err), HasSubstr(Finding()));
+}
+
+TEST_F(Output, AScriptCanHoldBackTheReport) {
+  const auto outcome = Sweep("--repeats 2 --no-report -- true");
+  EXPECT_EQ(outcome.status, 0);
+  EXPECT_EQ(outcome.out, "");
+  EXPECT_THAT(outcome.err, Not(testing::ContainsRegex("PROVISIONAL|Next:")));
+  EXPECT_EQ(folder.Read("results/report.txt"), folder.Shell("reverb-collect results").out);
+}
+
+TEST_F(Output, TheHelpFitsAScreen) {
+  const std::string help = folder.Shell("reverb-sweep --help").out;
+  EXPECT_EQ(Screen(help), help);
+  EXPECT_THAT(help, HasSubstr("cpus+cpus/16"));
+}
+
+TEST_F(Output, ClosedStreamsLeaveTheRecordsWhole) {
+  for (const char* streams : {">&- 2>&-", "<&- >&- 2>&-"}) {
+    EXPECT_EQ(Sweep(std::string("--variant default --again -- echo a ") + streams).status, 0);
+  }
+  EXPECT_THAT(Statuses(), ElementsAre(Status::kOk, Status::kOk));
+  EXPECT_EQ(support::CountOccurrences(folder.Read("results/runs.jsonl"), "\n"), 2);
+  EXPECT_EQ(folder.Read("results/.lock"), "");
+}
+
+TEST_F(Output, AFullStandardOutputIsAFailure) {
+  for (const std::string arguments : {"--help", "--dry-run -- true", "--variant default -- true"}) {
+    EXPECT_THAT(Sweep(arguments + " >/dev/full"), FailsWith(1, "cannot write to standard output"));
+  }
+  EXPECT_THAT(folder.Read("results/report.txt"), HasSubstr(Runs().at(0).scheduler));
+}
+
+class Meddling : public Output, public testing::WithParamInterface<const char*> {};
+
+TEST_P(Meddling, LosesNoRecord) {
+  const auto outcome = Meddle(GetParam());
+  EXPECT_EQ(outcome.status, 0) << outcome.err;
+  EXPECT_EQ(DistinctRuns(), 4);
+}
+
+INSTANTIATE_TEST_SUITE_P(
+    With, Meddling,
+    testing::Values(
+        "rm runs.jsonl", "cp runs.jsonl new; mv new runs.jsonl",
+        "sed 1q runs.jsonl >stale; mv stale runs.jsonl",
+        R"(awk '{ printf "%s%s", end, $0; end = "\r\n" }' runs.jsonl >dos; mv dos runs.jsonl)"));
+
+TEST_F(Output, RecordsThatAreOverwrittenStopTheSweepAndAreMadeAgain) {
+  EXPECT_THAT(Meddle(": >runs.jsonl"), FailsWith(1, "and 2 records went with that"));
+  EXPECT_EQ(DistinctRuns(), 1);
+  EXPECT_EQ(Meddle(":").status, 0);
+  EXPECT_EQ(DistinctRuns(), 4);
+}
+
+TEST_F(Output, AFolderThatIsMovedStopsTheSweep) {
+  EXPECT_THAT(Meddle("cd ..; mv results away"), FailsWith(1, "results was moved or removed"));
+}
+
+TEST_F(Output, AnotherBuildOfReverbmpStartsANewBlock) {
+  WriteSizing();
+  const std::string arguments = "--pings 1 -n 1 --variant default --reverbmp ./mine";
+  const std::string run_it = "exec '" REVERB_BUILD_DIR "/bin/reverbmp' \"$@\"";
+  WriteScript("mine", run_it);
+  ASSERT_EQ(RunsAfter(Sweep(arguments)).size(), 1);
+  WriteScript("mine", run_it);
+  EXPECT_THAT(Sweep(arguments + " --dry-run").out, HasSubstr("This block is complete"));
+  WriteScript("mine", run_it + " # rebuilt");
+  const auto runs = RunsAfter(Sweep(arguments));
+  ASSERT_EQ(runs.size(), 2);
+  EXPECT_NE(runs[0].sweep.value().id, runs[1].sweep.value().id);
+}
+
+}  // namespace
+}  // namespace sweep
