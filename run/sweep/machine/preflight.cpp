@@ -13,14 +13,15 @@ namespace {
 
 std::optional<double> BusyShare(const Machine& machine) {
   const auto before = machine.kernel.Ticks(machine.cpus);
-  std::this_thread::sleep_for(std::chrono::milliseconds(200));
-  const auto after = machine.kernel.Ticks(machine.cpus);
-  if (!before || !after) return std::nullopt;
-  const record::Seconds busy = after->busy - before->busy;
-  const record::Seconds all = busy + after->idle - before->idle;
-  // A tick or two in so short a look means nothing, but a third of one CPU does, even among 256.
-  if (busy < record::Seconds(0.06)) return std::nullopt;
-  return busy / all;
+  for (int look = 0; before && look < 4; ++look) {
+    std::this_thread::sleep_for(std::chrono::milliseconds(50));
+    const auto after = machine.kernel.Ticks(machine.cpus);
+    if (!after || after->busy == before->busy) break;
+    const record::Seconds busy = after->busy - before->busy;
+    // A tick or two in so short a look means nothing, but a third of one CPU does, even among 256.
+    if (busy >= record::Seconds(0.06)) return busy / (busy + after->idle - before->idle);
+  }
+  return std::nullopt;
 }
 
 }  // namespace

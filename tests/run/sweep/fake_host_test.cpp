@@ -82,7 +82,11 @@ using FreeBsdSweep = SweepTest;
 TEST_F(FreeBsdSweep, GoesThroughARebootToAComparison) {
   const std::string arguments =
       "--seconds 0.02 -n 2 --repeats 3 --reverbmp '" REVERB_BUILD_DIR "/bin/reverbmp'";
-  support::FakeFreeBsdTree(folder, 16, "ULE", 1);
+  const auto boot = [&](const std::string& scheduler, int number) {
+    support::FakeFreeBsdTree(folder, 16, scheduler, number);
+    folder.Write("tree/sysctl/kern.osrelease", "text ro 16.0-CURRENT");
+  };
+  boot("ULE", 1);
   const auto first = FakeSweep(arguments);
   EXPECT_EQ(RunsAfter(first).size(), 3);
   EXPECT_THAT(first.err, HasSubstr("debug kernel or system (INVARIANTS, WITNESS"));
@@ -91,12 +95,12 @@ TEST_F(FreeBsdSweep, GoesThroughARebootToAComparison) {
   EXPECT_THAT(first.err, HasSubstr("--boots ULE,4BSD,4BSD,ULE"));
   EXPECT_THAT(first.err, testing::Not(HasSubstr("loader.conf")));
 
-  support::FakeFreeBsdTree(folder, 16, "ULE", 2);
+  boot("ULE", 2);
   EXPECT_THAT(FakeSweep(arguments + " --dry-run").err, HasSubstr("the scheduler is still ULE"));
   EXPECT_THAT(FakeSweep(arguments + " --dry-run --no-boot-advice").err,
               testing::Not(HasSubstr("still")));
 
-  support::FakeFreeBsdTree(folder, 16, "4BSD", 3);
+  boot("4BSD", 3);
   const auto second = FakeSweep(arguments);
   const auto runs = RunsAfter(second);
   ASSERT_EQ(runs.size(), 6);
