@@ -148,7 +148,9 @@ std::optional<Seconds> ReverbWork::Estimate(const record::Run& planned) const {
 process::Job ReverbWork::JobFor(const Configuration& configuration) const {
   const record::Run& planned = configuration.planned;
   const int ranks = planned.n.value();
-  process::Job job = launch_.JobFor(configuration);
+  Configuration for_mpirun = configuration;
+  if (own_.pinner) for_mpirun.planned.bind = record::Bind::kNone;
+  process::Job job = launch_.JobFor(for_mpirun);
   job.private_folder->result_file = kRecordName;
   const std::filesystem::path& folder = job.private_folder->path;
   std::vector<std::string>& argv = job.argv;
