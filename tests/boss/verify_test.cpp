@@ -36,7 +36,8 @@ TEST(Verify, CatchesAWrongCellAndAWrongChecksum) {
     ++good.reports[0].readings.tasks;
     good.reports[0].evidence.task_marks += worker::TaskMark(task);
   }
-  good.sums.assign(quick.range_bins, reverb::ToFixedPoint(1.035406596307837 * quick.pings));
+  good.sums.assign(quick.range_bins,
+                   reverb::ToFixedPoint(1.035406596307837 * static_cast<double>(quick.pings)));
   const auto fault = [&](auto spoil) {
     worker::Results results = good;
     spoil(results);
