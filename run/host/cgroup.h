@@ -1,6 +1,8 @@
 // The limits that Linux's control groups put on this process, under either version or both.
 #pragma once
 
+#include <sys/types.h>
+
 #include <filesystem>
 #include <optional>
 
@@ -10,5 +12,8 @@ namespace host {
 std::optional<double> CgroupCpuQuota(const std::filesystem::path& root);
 
 std::optional<double> CgroupMemoryLimitBytes(const std::filesystem::path& root);
+
+/// False for a process in our own groups, since we are running.
+bool InOtherFrozenCgroup(const std::filesystem::path& root, pid_t pid);
 
 }  // namespace host

@@ -17,6 +17,12 @@ struct Sysctl {
   std::string bytes;      ///< As the kernel returns them: text ends in a zero.
 };
 
+/// From a kinfo_proc. ki_lastcpu is brought up to date only when the thread leaves a CPU.
+inline std::optional<int> ThreadCpu(int on_cpu, int last_cpu) {
+  const int cpu = on_cpu >= 0 ? on_cpu : last_cpu;
+  return cpu >= 0 ? std::optional(cpu) : std::nullopt;
+}
+
 class FreeBsdSystem {
  public:
   virtual ~FreeBsdSystem() = default;

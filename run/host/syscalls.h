@@ -3,6 +3,7 @@
 
 #include <sys/types.h>
 
+#include <chrono>
 #include <cstdint>
 #include <filesystem>
 #include <optional>
@@ -21,6 +22,9 @@ Kernel& NativeKernel();
 
 /// The affinity mask of a process (0 for the caller); no CPUs if it cannot be read.
 CpuSet AllowedCpus(pid_t pid);
+
+/// For the calling thread and, where the OS has a mask for it, its whole process.
+std::error_code AllowCpus(const CpuSet& cpus);
 
 std::optional<int> CurrentCpu();
 
@@ -45,8 +49,13 @@ struct ProcessCounters {
 /// Empty if there is no such process.
 std::optional<ProcessCounters> ReadCounters(pid_t pid);
 
+/// How long the calling thread has waited for a CPU, if the OS counts that.
+std::optional<std::chrono::nanoseconds> OwnRunQueueWait();
+
 /// From now on our orphaned descendants become our children, even from another session.
 void BecomeReaper();
+bool IsReaper();
+void StopReaping();
 
 /// Signals every descendant of a process that has called BecomeReaper.
 void SignalDescendants(int signal);

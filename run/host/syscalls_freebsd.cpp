@@ -137,6 +137,15 @@ CpuSet AllowedCpus(pid_t pid) {
   return cpus;
 }
 
+std::error_code AllowCpus(const CpuSet& cpus) {
+  cpuset_t mask;
+  CPU_ZERO(&mask);
+  for (std::size_t cpu = 0; cpu < std::min<std::size_t>(CPU_SETSIZE, cpus.size()); ++cpu) {
+    if (cpus[cpu]) CPU_SET(cpu, &mask);
+  }
+  return ErrorOf(cpuset_setaffinity(CPU_LEVEL_WHICH, CPU_WHICH_PID, -1, sizeof mask, &mask));
+}
+
 std::optional<int> CurrentCpu() {
   const int cpu = sched_getcpu();
   return cpu < 0 ? std::nullopt : std::optional(cpu);
@@ -182,15 +191,27 @@ std::optional<ProcessCounters> ReadCounters(pid_t pid) {
   const auto threads =
       QueryArray<kinfo_proc>({CTL_KERN, KERN_PROC, KERN_PROC_PID | KERN_PROC_INC_THREAD, pid});
   const auto busiest = std::ranges::max_element(threads, {}, &kinfo_proc::ki_runtime);
-  if (busiest != threads.end() && busiest->ki_lastcpu >= 0) counters.last_cpu = busiest->ki_lastcpu;
+  if (busiest != threads.end()) {
+    counters.last_cpu = ThreadCpu(busiest->ki_oncpu, busiest->ki_lastcpu);
+  }
   return counters;
 }
+
+std::optional<std::chrono::nanoseconds> OwnRunQueueWait() { return std::nullopt; }
 
 void BecomeReaper() {
   if (const auto error = ErrorOf(procctl(P_PID, getpid(), PROC_REAP_ACQUIRE, nullptr))) {
     throw std::system_error(error, "procctl(PROC_REAP_ACQUIRE)");
   }
 }
+
+bool IsReaper() {
+  procctl_reaper_status status{};
+  return procctl(P_PID, getpid(), PROC_REAP_STATUS, &status) == 0 &&
+         (status.rs_flags & REAPER_STATUS_OWNED) != 0;
+}
+
+void StopReaping() { procctl(P_PID, getpid(), PROC_REAP_RELEASE, nullptr); }
 
 void SignalDescendants(int signal) {
   procctl_reaper_kill request{};

@@ -56,6 +56,12 @@ std::vector<std::string> StatFields(pid_t pid) {
   return fields;
 }
 
+std::optional<std::string> WaitedNanoseconds(const std::filesystem::path& thread) {
+  // CPU time, waiting time and times scheduled; all zero when the accounting is off.
+  const auto schedstat = Words(ReadTrimmed(thread / "schedstat"));
+  return schedstat.size() == 3 && schedstat[2] != "0" ? std::optional(schedstat[1]) : std::nullopt;
+}
+
 void AddTo(std::optional<std::int64_t>& total, const std::optional<std::string>& text) {
   if (text) total = total.value_or(0) + std::stoll(*text);
 }
@@ -73,6 +79,15 @@ CpuSet AllowedCpus(pid_t pid) {
   if (sched_getaffinity(pid, sizeof mask, &mask) != 0) return cpus;
   for (std::size_t cpu = 0; cpu < cpus.size(); ++cpu) cpus[cpu] = CPU_ISSET(cpu, &mask);
   return cpus;
+}
+
+std::error_code AllowCpus(const CpuSet& cpus) {
+  cpu_set_t mask;
+  CPU_ZERO(&mask);
+  for (std::size_t cpu = 0; cpu < cpus.size(); ++cpu) {
+    if (cpus[cpu]) CPU_SET(cpu, &mask);
+  }
+  return {sched_setaffinity(0, sizeof mask, &mask) == 0 ? 0 : errno, std::generic_category()};
 }
 
 std::optional<int> CurrentCpu() {
@@ -120,12 +135,15 @@ std::optional<ProcessCounters> ReadCounters(pid_t pid) {
     AddTo(counters.voluntary_switches, ValueOf(status, "voluntary_ctxt_switches"));
     AddTo(counters.involuntary_switches, ValueOf(status, "nonvoluntary_ctxt_switches"));
     AddTo(counters.migrations, ValueOf(ReadTrimmed(thread / "sched"), "se.nr_migrations"));
-    // CPU time, waiting time and times scheduled; all zero when the accounting is off.
-    const auto schedstat = Words(ReadTrimmed(thread / "schedstat"));
-    if (schedstat.size() == 3 && schedstat[2] != "0") AddTo(waited_ns, schedstat[1]);
+    AddTo(waited_ns, WaitedNanoseconds(thread));
   }
   if (waited_ns) counters.run_queue_wait = std::chrono::nanoseconds(*waited_ns);
   return counters;
+}
+
+std::optional<std::chrono::nanoseconds> OwnRunQueueWait() {
+  const auto waited = WaitedNanoseconds("/proc/thread-self");
+  return waited ? std::optional(std::chrono::nanoseconds(std::stoll(*waited))) : std::nullopt;
 }
 
 void BecomeReaper() {
@@ -133,6 +151,13 @@ void BecomeReaper() {
     throw std::system_error(errno, std::generic_category(), "prctl(PR_SET_CHILD_SUBREAPER)");
   }
 }
+
+bool IsReaper() {
+  int reaper = 0;
+  return prctl(PR_GET_CHILD_SUBREAPER, &reaper) == 0 && reaper != 0;
+}
+
+void StopReaping() { prctl(PR_SET_CHILD_SUBREAPER, 0); }
 
 void SignalDescendants(int signal) {
   std::multimap<pid_t, pid_t> children;

@@ -7,6 +7,7 @@
 #include <functional>
 
 #include "run/process/descriptor.h"
+#include "run/process/orphans.h"
 #include "run/process/packing.h"
 #include "run/process/signals.h"
 #include "run/process/supervisor.h"
@@ -63,19 +64,16 @@ std::string Serialise(const JobResult& result) {
   return packer.bytes;
 }
 
-JobResult Deserialise(const std::string& bytes) {
-  if (bytes.empty()) return {.err = "the process that watched it was killed"};
-  return Unpacker(bytes).Next<JobResult>();
-}
-
 }  // namespace
 
 JobResult RunJob(const Job& job) {
   const pid_t sweep = getpid();
-  JobResult result = Deserialise(AskChild([&] { return Serialise(Supervise(job, sweep)); }));
-  // If the supervisor was killed, it could not do this itself.
+  Orphans orphans;
+  const std::string answer = AskChild([&] { return Serialise(Supervise(job, sweep)); });
+  if (!answer.empty()) return Unpacker(answer).Next<JobResult>();
+  orphans.End();
   if (std::error_code ignored; job.private_folder) remove_all(job.private_folder->path, ignored);
-  return result;
+  return {.usage = {.ending = Ending::kSupervisorKilled}};
 }
 
 std::optional<std::string> WhyFailed(const JobResult& result, const std::string& program) {
@@ -91,6 +89,8 @@ std::optional<std::string> WhyFailed(const JobResult& result, const std::string&
                          usage.wall.count());
     case Ending::kInterrupted:
       return "interrupted by " + SignalName(StopSignal().value_or(usage.code));
+    case Ending::kSupervisorKilled:
+      return fmt::format("the supervisor of {} was killed", program);
     case Ending::kNotStarted:
       break;
   }

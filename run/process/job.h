@@ -36,13 +36,13 @@ struct Job {
   std::vector<Finder> finders;  ///< They see all of the output, of which only the ends are kept.
 };
 
-enum class Ending { kExited, kSignalled, kTimedOut, kInterrupted, kNotStarted };
+enum class Ending { kExited, kSignalled, kTimedOut, kInterrupted, kNotStarted, kSupervisorKilled };
 
 /// Plain data. The times and counts cover every process of the job, and none of its load.
 struct JobUsage {
   Ending ending = Ending::kNotStarted;
-  int code = 0;  ///< The exit status, or the signal.
-  bool was_stopped = false;
+  int code = 0;               ///< The exit status, or the signal.
+  bool was_stopped = false;   ///< Or frozen: any of its processes, or its supervisor.
   bool left_running = false;  ///< Some of its processes outlived the first.
   record::Seconds wall{};
   record::Seconds user{};

@@ -19,7 +19,10 @@ std::atomic<pid_t> stop_receiver = 0;
 
 void NoteStop(int signal) {
   stop_signal = signal;
-  if (const pid_t receiver = stop_receiver) kill(receiver, SIGTERM);
+  if (const pid_t receiver = stop_receiver) {
+    kill(receiver, SIGTERM);
+    kill(receiver, SIGCONT);
+  }
 }
 
 }  // namespace

@@ -19,16 +19,20 @@
 #include "run/host/proc_text.h"
 #include "run/host/process_clock.h"
 #include "run/host/syscalls.h"
+#include "run/measure/watch/watcher.h"
 #include "run/process/bounded_log.h"
 #include "run/process/descriptor.h"
 #include "run/process/load.h"
 #include "run/process/signals.h"
+#include "run/process/sleeper.h"
 
 namespace process {
 namespace {
 
 using namespace std::chrono_literals;
 using Clock = std::chrono::steady_clock;
+
+volatile std::sig_atomic_t was_continued = 0;
 
 /// Returns only on failure, with the cause.
 std::string BecomeJob(const Job& job, int out, int err) {
@@ -63,27 +67,43 @@ class Supervisor {
 
   JobResult Run() {
     const host::CpuSet cpus = host::AllowedCpus(0);
+    std::optional<Sleeper> sleeper;
+    if (std::ranges::count(job_.probes, record::Probe::kLatency) > 0)
+      sleeper.emplace(job_.scheduling);
+    measure::Watcher watcher(cpus, job_.probes);
     Load load(job_.load, job_.load_nice);
     setenv(host::kLoadPidsVariable, fmt::to_string(fmt::join(load.pids(), " ")).c_str(), 1);
     const auto ticks_before = host::NativeKernel().Ticks(cpus);
     const record::Seconds load_before = load.CpuTime();
+    watcher.Start(load.pids());
+    if (sleeper) sleeper->Start();
+    was_continued = 0;
     const auto start = Clock::now();
     Start();
-    AwaitEnd(job_.timeout ? start + std::chrono::ceil<Clock::duration>(*job_.timeout)
-                          : Clock::time_point::max());
+    AwaitEnd(watcher, job_.timeout ? start + std::chrono::ceil<Clock::duration>(*job_.timeout)
+                                   : Clock::time_point::max());
     usage_.wall = Clock::now() - start;
+    if (sleeper) sleeper->Stop();
+    watcher.Stop();
+    if (watcher.saw_pause() || was_continued != 0) usage_.was_stopped = true;
     if (const auto after = host::NativeKernel().Ticks(cpus); after && ticks_before) {
       usage_.ticks = {after->busy - ticks_before->busy, after->idle - ticks_before->idle};
     }
     const bool load_lasted = load.Stop();
     usage_.load_cpu = load.CpuTime() - load_before;
+    const bool sleeper_lasted = !sleeper || sleeper->Join();
     EndSurvivors();
     // A process that even KILL has not ended could keep the pipes full for ever.
     for (int reads = 0; reads < 64 && Wait(Clock::now());) ++reads;
     if (!load_lasted) throw std::runtime_error("a process of --load was ended during the run");
+    if (!sleeper_lasted)
+      throw std::runtime_error("the sleeper of --latency was ended during the run");
+    measure::Observations observed = watcher.Close(usage_.user + usage_.sys);
+    if (sleeper) observed.wakeup = sleeper->Summary();
     return {.usage = usage_,
             .out = streams_[0].log.Text(),
             .err = streams_[1].log.Text(),
+            .observed = std::move(observed),
             .found_in_out = streams_[0].search.Finish(),
             .found_in_err = streams_[1].search.Finish()};
   }
@@ -116,7 +136,7 @@ class Supervisor {
     }
   }
 
-  void AwaitEnd(Clock::time_point deadline) {
+  void AwaitEnd(measure::Watcher& watcher, Clock::time_point deadline) {
     for (Reap(); !ended_; Reap()) {
       if (StopSignal() || Clock::now() >= deadline) {
         usage_.ending = StopSignal() ? Ending::kInterrupted : Ending::kTimedOut;
@@ -124,7 +144,8 @@ class Supervisor {
         ended_ = true;
         return;
       }
-      Wait(deadline);
+      if (Clock::now() >= watcher.due()) watcher.Sample();
+      Wait(std::min(deadline, watcher.due()));
     }
   }
 
@@ -207,6 +228,7 @@ void BecomeSupervisor(pid_t sweep) {
   sigaddset(&waking, SIGTERM);
   sigprocmask(SIG_BLOCK, &waking, nullptr);
   std::signal(SIGCHLD, [](int) {});
+  std::signal(SIGCONT, [](int) { was_continued = 1; });
   setpgid(0, 0);
   host::BecomeReaper();
   host::SignalOnParentDeath(SIGTERM);

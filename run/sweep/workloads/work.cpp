@@ -33,7 +33,8 @@ void NoteJob(const process::Job& job, const process::JobResult& result, record::
   run.processes = result.observed.processes;
   run.idle_while_waiting = result.observed.idle_while_waiting;
   run.shared_cpu = result.observed.shared_cpu;
-  if (usage.was_stopped) Reject(run, record::Status::kInvalid, "the job was stopped for a time");
+  if (usage.was_stopped)
+    Reject(run, record::Status::kInvalid, "the job was stopped or frozen for a time");
 }
 
 void Reject(record::Run& run, record::Status status, std::string reason) {

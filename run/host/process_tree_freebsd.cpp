@@ -1,0 +1,118 @@
+// clang-format off
+#include <sys/param.h>
+// clang-format on
+#include <sys/proc.h>
+#include <sys/procctl.h>
+#include <sys/sysctl.h>
+#include <sys/user.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <cerrno>
+#include <span>
+
+#include "run/host/freebsd_system.h"
+#include "run/host/process_tree.h"
+
+namespace host {
+namespace {
+
+/// The descendants of a reaper, without what is below another reaper.
+std::vector<procctl_reaper_pidinfo> ReapedBy(pid_t reaper) {
+  procctl_reaper_status status{};
+  if (procctl(P_PID, reaper, PROC_REAP_STATUS, &status) != 0 || status.rs_reaper != reaper) {
+    return {};
+  }
+  // With room for those that start between the two calls.
+  std::vector<procctl_reaper_pidinfo> found(status.rs_descendants + 64);
+  procctl_reaper_pids request{};
+  request.rp_count = static_cast<u_int>(found.size());
+  request.rp_pids = found.data();
+  procctl(P_PID, reaper, PROC_REAP_GETPIDS, &request);
+  std::erase_if(found, [](const auto& one) { return (one.pi_flags & REAPER_PIDINFO_VALID) == 0; });
+  return found;
+}
+
+ThreadState StateOf(const kinfo_proc& thread) {
+  if (thread.ki_stat == SRUN) return ThreadState::kRunnable;
+  if (thread.ki_stat == SZOMB) return ThreadState::kEnded;
+  // Threads are also SSTOP for a moment while another of them forks, execs or exits.
+  const bool by_signal = (thread.ki_flag & (P_STOPPED_SIG | P_TRACED)) == P_STOPPED_SIG;
+  return by_signal ? ThreadState::kStopped : ThreadState::kAsleep;
+}
+
+class FreeBsdTree final : public ProcessTree {
+ public:
+  FreeBsdTree() {
+    for (const auto& found : ReapedBy(getpid())) earlier_subtrees_.push_back(found.pi_subtree);
+  }
+
+  std::vector<ProcessSample> Sample() override {
+    auto pending = ReapedBy(getpid());
+    std::erase_if(pending, [&](const procctl_reaper_pidinfo& found) {
+      return std::ranges::count(earlier_subtrees_, found.pi_subtree) > 0;
+    });
+    std::vector<ProcessSample> samples;
+    while (!pending.empty()) {
+      const procctl_reaper_pidinfo found = pending.back();
+      pending.pop_back();
+      // timeout(1), for one, is a reaper.
+      if ((found.pi_flags & REAPER_PIDINFO_REAPER) != 0) {
+        for (const auto& below : ReapedBy(found.pi_pid)) pending.push_back(below);
+      }
+      samples.push_back(Read(found.pi_pid));
+      if (samples.back().threads.empty()) samples.pop_back();
+    }
+    return samples;
+  }
+
+  bool IsFrozen(pid_t /*pid*/) const override { return false; }
+
+ private:
+  /// Lasts until the next call.
+  std::span<const kinfo_proc> EntriesOf(int what, pid_t pid) {
+    const std::array<int, 4> mib = {CTL_KERN, KERN_PROC, what, pid};
+    while (true) {
+      std::size_t size = buffer_.size() * sizeof(kinfo_proc);
+      if (sysctl(mib.data(), mib.size(), buffer_.data(), &size, nullptr, 0) == 0) {
+        if (buffer_.front().ki_structsize != sizeof(kinfo_proc)) return {};
+        return {buffer_.data(), size / sizeof(kinfo_proc)};
+      }
+      if (errno != ENOMEM) return {};
+      buffer_.resize(2 * buffer_.size());
+    }
+  }
+
+  ProcessSample Read(pid_t pid) {
+    ProcessSample process{.pid = pid};
+    const auto whole = EntriesOf(KERN_PROC_PID, pid);
+    if (whole.empty()) return process;
+    process.name = whole.front().ki_comm;
+    process.cpu = std::chrono::microseconds(whole.front().ki_runtime);
+    process.resident_bytes = whole.front().ki_rssize * getpagesize();
+    if (whole.front().ki_stat == SZOMB) {
+      process.threads.push_back({.state = ThreadState::kEnded});
+      return process;
+    }
+    for (const kinfo_proc& thread : EntriesOf(KERN_PROC_PID | KERN_PROC_INC_THREAD, pid)) {
+      process.threads.push_back({.id = thread.ki_tid,
+                                 .state = StateOf(thread),
+                                 .cpu = ThreadCpu(thread.ki_oncpu, thread.ki_lastcpu),
+                                 .counters = {.voluntary_switches = thread.ki_rusage.ru_nvcsw,
+                                              .involuntary_switches = thread.ki_rusage.ru_nivcsw}});
+    }
+    return process;
+  }
+
+  std::vector<pid_t> earlier_subtrees_;
+  std::vector<kinfo_proc> buffer_ = std::vector<kinfo_proc>(16);
+};
+
+}  // namespace
+
+std::unique_ptr<ProcessTree> ProcessTree::FromNow(Detail /*detail*/) {
+  return std::make_unique<FreeBsdTree>();
+}
+
+}  // namespace host

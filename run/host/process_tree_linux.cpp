@@ -1,0 +1,231 @@
+#include <dirent.h>
+#include <fcntl.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <cstdlib>
+#include <ctime>
+#include <map>
+#include <utility>
+
+#include "run/host/cgroup.h"
+#include "run/host/process_tree.h"
+
+namespace host {
+namespace {
+
+/// Stays open where the limit on files allows, since opening costs more than reading.
+class ProcFile {
+ public:
+  explicit ProcFile(std::string path) : path_(std::move(path)) {}
+  ProcFile(const ProcFile&) = delete;
+  ProcFile& operator=(const ProcFile&) = delete;
+  ~ProcFile() {
+    if (number_ >= 0) close(number_);
+  }
+
+  /// Empty if the thread has gone. Ends in a zero, and lasts until the next Read of any file.
+  std::string_view Read() {
+    static std::array<char, 4096> text;
+    static const long kept_below = std::min(sysconf(_SC_OPEN_MAX) - 64, 8192L);
+    if (number_ < 0) number_ = open(path_.c_str(), O_RDONLY | O_CLOEXEC);
+    const ssize_t got = number_ < 0 ? 0 : pread(number_, text.data(), text.size() - 1, 0);
+    if (number_ >= kept_below) close(std::exchange(number_, -1));
+    const std::size_t length = std::max<ssize_t>(got, 0);
+    text[length] = '\0';
+    return {text.data(), length};
+  }
+
+ private:
+  std::string path_;
+  int number_ = -1;
+};
+
+struct StatLine {
+  // Positions, counted from the field after the name.
+  enum Field { kParent = 1, kThreads = 17, kResidentPages = 21, kCpu = 36 };
+
+  std::string name;
+  char state = 0;
+  std::array<long, kCpu + 1> fields{};
+};
+
+std::optional<StatLine> ParseStat(std::string_view text) {
+  const std::size_t opening = text.find('(');
+  const std::size_t closing = text.rfind(')');
+  if (closing == std::string_view::npos || closing + 2 >= text.size()) return std::nullopt;
+  StatLine line{.name = std::string(text.substr(opening + 1, closing - opening - 1)),
+                .state = text[closing + 2]};
+  std::size_t place = closing + 2;
+  for (int field = 1; field <= StatLine::kCpu; ++field) {
+    place = text.find(' ', place) + 1;
+    if (place == 0) return std::nullopt;
+    if (field == StatLine::kParent || field == StatLine::kThreads ||
+        field == StatLine::kResidentPages || field == StatLine::kCpu) {
+      line.fields[field] = std::atol(text.data() + place);
+    }
+  }
+  return line;
+}
+
+ThreadState StateOf(char letter) {
+  if (letter == 'R') return ThreadState::kRunnable;
+  if (letter == 'T') return ThreadState::kStopped;
+  return letter == 'Z' || letter == 'X' ? ThreadState::kEnded : ThreadState::kAsleep;
+}
+
+std::optional<std::int64_t> NumberAfter(std::string_view text, std::string_view key) {
+  const std::size_t colon = text.find(':', text.find(key));
+  if (colon == std::string_view::npos) return std::nullopt;
+  return std::atoll(text.data() + colon + 1);
+}
+
+/// In ascending order.
+std::vector<int> NumbersIn(const std::string& folder) {
+  std::vector<int> numbers;
+  const std::unique_ptr<DIR, int (*)(DIR*)> entries(opendir(folder.c_str()), closedir);
+  while (const dirent* entry = entries ? readdir(entries.get()) : nullptr) {
+    if (const int number = std::atoi(entry->d_name)) numbers.push_back(number);
+  }
+  std::ranges::sort(numbers);
+  return numbers;
+}
+
+std::string FolderOf(pid_t pid) { return "/proc/" + std::to_string(pid); }
+
+struct ThreadFiles {
+  explicit ThreadFiles(const std::string& folder)
+      : stat(folder + "/stat"),
+        schedstat(folder + "/schedstat"),
+        sched(folder + "/sched"),
+        status(folder + "/status") {}
+
+  void ReadCounters() {
+    // CPU time, waiting time and times scheduled; all zero when the accounting is off.
+    if (const std::string_view times = schedstat.Read(); !times.empty() && times != "0 0 0\n") {
+      counters.run_queue_wait.emplace(std::atoll(times.data() + times.find(' ') + 1));
+    }
+    const auto update = [](std::optional<std::int64_t>& counter, std::optional<std::int64_t> now) {
+      if (now) counter = now;
+      return now.has_value();
+    };
+    std::string_view text = sched.Read();
+    if (update(counters.migrations, NumberAfter(text, "\nse.nr_migrations"))) {
+      update(counters.voluntary_switches, NumberAfter(text, "\nnr_voluntary_switches"));
+      update(counters.involuntary_switches, NumberAfter(text, "\nnr_involuntary_switches"));
+      return;
+    }
+    text = status.Read();
+    update(counters.voluntary_switches, NumberAfter(text, "\nvoluntary_ctxt_switches"));
+    update(counters.involuntary_switches, NumberAfter(text, "\nnonvoluntary_ctxt_switches"));
+  }
+
+  ProcFile stat, schedstat, sched, status;
+  ThreadCounters counters;
+  int samples = 0;
+};
+
+class LinuxTree final : public ProcessTree {
+ public:
+  explicit LinuxTree(Detail detail) : detail_(detail), strangers_(NumbersIn("/proc")) {}
+
+  std::vector<ProcessSample> Sample() override {
+    Discover();
+    std::vector<ProcessSample> samples;
+    for (auto member = members_.begin(); member != members_.end();) {
+      samples.push_back(Read(member->first, member->second));
+      const bool gone = samples.back().threads.empty();
+      if (gone) samples.pop_back();
+      member = gone ? members_.erase(member) : std::next(member);
+    }
+    return samples;
+  }
+
+  bool IsFrozen(pid_t pid) const override { return InOtherFrozenCgroup("/", pid); }
+
+ private:
+  using Threads = std::map<int, ThreadFiles>;
+
+  void Discover() {
+    // Its last word is the newest id. A container may fake that file, so look now and then anyway.
+    const std::string_view load = load_average_.Read();
+    const std::string newest(load.substr(load.rfind(' ') + 1));
+    if (std::exchange(newest_, newest) == newest && ++skipped_ < 4) return;
+    skipped_ = 0;
+    std::vector<int> strangers;
+    for (const pid_t pid : NumbersIn("/proc")) {
+      if (members_.contains(pid)) continue;
+      if (std::ranges::binary_search(strangers_, pid)) {
+        strangers.push_back(pid);
+        continue;
+      }
+      const auto stat = ParseStat(ProcFile(FolderOf(pid) + "/stat").Read());
+      if (!stat) continue;
+      const auto parent = static_cast<pid_t>(stat->fields[StatLine::kParent]);
+      if (parent == self_ || members_.contains(parent)) {
+        members_[pid];
+      } else if (parent == 0 || std::ranges::binary_search(strangers, parent) ||
+                 std::ranges::binary_search(strangers_, parent)) {
+        strangers.push_back(pid);
+      } else {
+        newest_.clear();  // Its parent is yet to be placed, or has just gone: look again.
+      }
+    }
+    strangers_ = std::move(strangers);
+  }
+
+  ProcessSample Read(pid_t pid, Threads& threads) const {
+    ProcessSample process{.pid = pid};
+    const auto add = [&](int id) {
+      if (!threads.contains(id))
+        threads.try_emplace(id, FolderOf(pid) + "/task/" + std::to_string(id));
+    };
+    add(pid);
+    const auto first = ParseStat(threads.at(pid).stat.Read());
+    if (!first) return process;
+    process.name = first->name;
+    process.resident_bytes = first->fields[StatLine::kResidentPages] * page_bytes_;
+    if (detail_ == Detail::kAll) {
+      if (std::cmp_not_equal(first->fields[StatLine::kThreads], threads.size())) {
+        for (const int id : NumbersIn(FolderOf(pid) + "/task")) add(id);
+      }
+      timespec used{};
+      if (clockid_t clock{}; clock_getcpuclockid(pid, &clock) == 0) clock_gettime(clock, &used);
+      process.cpu = std::chrono::seconds(used.tv_sec) + std::chrono::nanoseconds(used.tv_nsec);
+    }
+    for (auto thread = threads.begin(); thread != threads.end();) {
+      auto& [id, files] = *thread;
+      const auto stat = id == pid ? first : ParseStat(files.stat.Read());
+      if (stat) {
+        const ThreadState state = StateOf(stat->state);
+        // A sleeper's counters move slowly, and cost twice as much to read as its state.
+        if (detail_ == Detail::kAll &&
+            (files.samples++ % 8 == 0 || state != ThreadState::kAsleep)) {
+          files.ReadCounters();
+        }
+        process.threads.push_back(
+            {id, state, static_cast<int>(stat->fields[StatLine::kCpu]), files.counters});
+      }
+      thread = stat ? std::next(thread) : threads.erase(thread);
+    }
+    return process;
+  }
+
+  const Detail detail_;
+  const pid_t self_ = getpid();
+  const std::int64_t page_bytes_ = sysconf(_SC_PAGESIZE);
+  std::vector<int> strangers_;  ///< In ascending order.
+  std::map<pid_t, Threads> members_;
+  ProcFile load_average_{"/proc/loadavg"};
+  std::string newest_;
+  int skipped_ = 0;
+};
+
+}  // namespace
+
+std::unique_ptr<ProcessTree> ProcessTree::FromNow(Detail detail) {
+  return std::make_unique<LinuxTree>(detail);
+}
+
+}  // namespace host

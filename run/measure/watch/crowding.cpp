@@ -1,0 +1,91 @@
+#include "run/measure/watch/crowding.h"
+
+#include <algorithm>
+#include <tuple>
+#include <utility>
+
+namespace measure {
+
+RunQueues QueuesOf(const std::vector<host::ProcessSample>& processes) {
+  RunQueues queues;
+  for (const host::ProcessSample& process : processes) {
+    for (const host::ThreadSample& thread : process.threads) {
+      if (thread.state != host::ThreadState::kRunnable || !thread.cpu) continue;
+      queues[*thread.cpu].push_back({&process, &thread});
+    }
+  }
+  return queues;
+}
+
+void IdleWhileWaiting::Add(record::Seconds interval, const RunQueues& job, const RunQueues& load) {
+  host::CpuSet vacant = cpus_;
+  for (const RunQueues* queues : {&job, &load}) {
+    for (const auto& [cpu, threads] : *queues) {
+      if (std::cmp_less(cpu, vacant.size())) vacant.reset(cpu);
+    }
+  }
+  double waiting = 0;
+  for (const auto& [cpu, threads] : job) {
+    const auto ours = static_cast<double>(threads.size());
+    const double all = ours + (load.contains(cpu) ? static_cast<double>(load.at(cpu).size()) : 0);
+    // One of them all is running.
+    waiting += ours * (all - 1) / all;
+  }
+  claimed_ += interval * std::min(waiting, static_cast<double>(vacant.count()));
+}
+
+void IdleWhileWaiting::Confirm(record::Seconds idle) {
+  total_ += std::min(std::exchange(claimed_, {}), std::max(idle, record::Seconds(0)));
+}
+
+void PairSpells::Add(record::Seconds now, const RunQueues& job) {
+  std::map<int, Stay> stays;
+  std::map<int, Spell> spells;
+  for (const auto& [cpu, threads] : job) {
+    std::vector<std::tuple<record::Seconds, int, int>> arrivals;
+    for (const auto& [process, thread] : threads) {
+      Stay stay{cpu, thread->counters.migrations, now};
+      if (const auto old = stays_.find(thread->id); old != stays_.end() && old->second.cpu == cpu &&
+                                                    old->second.migrations == stay.migrations) {
+        stay.since = old->second.since;
+      }
+      stays[thread->id] = stay;
+      arrivals.emplace_back(stay.since, thread->id, process->pid);
+    }
+    if (arrivals.size() < 2) continue;
+    std::partial_sort(arrivals.begin(), arrivals.begin() + 2, arrivals.end());
+    const auto [older_since, older, older_pid] = arrivals[0];
+    const auto [since, newer, newer_pid] = arrivals[1];
+    spells[cpu] = {{older, newer}, {older_pid, newer_pid}, since};
+  }
+  for (const auto& [cpu, spell] : spells_) {
+    const auto next = spells.find(cpu);
+    if (next == spells.end() || next->second.threads != spell.threads ||
+        next->second.since != spell.since) {
+      End(spell);
+    }
+  }
+  stays_ = std::move(stays);
+  spells_ = std::move(spells);
+  last_sample_ = now;
+}
+
+void PairSpells::End(const Spell& spell) {
+  // From the first sighting to the last: what happened outside them is not known.
+  const record::Seconds length = last_sample_ - spell.since;
+  if (length <= record::Seconds(0)) return;
+  lengths_.Add(std::chrono::round<std::chrono::nanoseconds>(length));
+  if (length <= result_.longest) return;
+  result_.longest = length;
+  result_.pair = {std::ranges::min(spell.pids), std::ranges::max(spell.pids)};
+}
+
+std::optional<record::SharedCpu> PairSpells::Close() {
+  for (const auto& [cpu, spell] : std::exchange(spells_, {})) End(spell);
+  const auto summary = lengths_.Summary();
+  if (!summary) return std::nullopt;
+  result_.median = std::min(summary->median, result_.longest);
+  return result_;
+}
+
+}  // namespace measure
