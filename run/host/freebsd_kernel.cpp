@@ -142,6 +142,8 @@ record::Host FreeBsdKernel::Facts() const {
     host.available_schedulers = Words(available);
   }
   if (const auto guest = ReadSysctl("kern.vm_guest"); guest != "none") host.virtual_machine = guest;
+  // FreeBSD counts no stolen time, so it stays in the clock of whichever thread was running.
+  if (host.virtual_machine) host.steal_accounted = false;
   if (const auto id = Unpack<std::uint8_t>(system_.Read("kern.boot_id")); !id.empty()) {
     host.boot_id = fmt::format("{:02x}", fmt::join(id, ""));
   } else if (const auto boot = Unpack<BootTime>(system_.Read("kern.boottime")); !boot.empty()) {
@@ -189,6 +191,12 @@ std::optional<record::Seconds> FreeBsdKernel::SuspendedTime() const {
          std::chrono::microseconds(boot.front().microseconds);
 }
 
+std::optional<std::size_t> FreeBsdKernel::SuspendWitness() const {
+  // No counter tells of a suspend, but devices that detach and come back write to the kernel's log.
+  const auto log = system_.Read("kern.msgbuf");
+  return log ? std::optional(std::hash<std::string>()(log->bytes)) : std::nullopt;
+}
+
 std::optional<std::string> FreeBsdKernel::WhyUnsupported(const Scheduling& scheduling) const {
   if (scheduling.policy == record::Policy::kBatch) return "batch is Linux's; FreeBSD has nice=N";
   if (scheduling.policy == record::Policy::kIdle) return "idle is Linux's; FreeBSD has idprio=N";
@@ -232,17 +240,30 @@ std::vector<std::string> FreeBsdKernel::ContrastingVariants() const { return {};
 
 std::vector<std::string> FreeBsdKernel::BootSchedulers() const { return {"ULE", "4BSD"}; }
 
+std::string FreeBsdKernel::StepToGetSources() const {
+  // The folder is often there, but empty.
+  if (exists(system_.Root() / "usr/src/Makefile.inc1")) return "";
+  const std::string release = ReadSysctl("kern.osrelease").value_or("");
+  const std::string branch =
+      base::Contains(release, "-CURRENT") ? "main"
+      : base::Contains(release, "-STABLE") || base::Contains(release, "-PRERELEASE")
+          ? fmt::format("stable/{}", base::Before(release, "."))
+          : fmt::format("releng/{}", base::Before(release, "-"));
+  return fmt::format(
+      "       git clone --depth 1 -b {} \\\n"
+      "         https://git.FreeBSD.org/src.git /usr/src   # It is empty.\n",
+      branch);
+}
+
 std::string FreeBsdKernel::StepsToBoot(const std::string& scheduler) const {
   const record::Host host = Facts();
   const std::string check =
       fmt::format("  3. Check that `sysctl kern.sched.name` says {}.\n", scheduler);
   if (std::ranges::count(host.available_schedulers, scheduler) > 0) {
     return fmt::format(
-        "  1. As root, put this line in /boot/loader.conf, in these capitals,\n"
-        "     in place of any other kern.sched.name line:\n"
-        "       kern.sched.name=\"{}\"\n"
-        "  2. shutdown -r now\n{}",
-        scheduler, check);
+        "  As root: nextboot -e kern.sched.name={0} && shutdown -r now\n"
+        "  That lasts one boot. Then check that `sysctl kern.sched.name` says {0}.\n",
+        scheduler);
   }
   if (ReadSysctl("kern.bootfile") == fmt::format("/boot/kernel.{}/kernel", Scheduler().name)) {
     return fmt::format(
@@ -256,13 +277,13 @@ std::string FreeBsdKernel::StepsToBoot(const std::string& scheduler) const {
   return fmt::format(
       "  1. This kernel holds only {1}. As root, build one with {0}, from\n"
       "     the running kernel's sources and configuration file, here {3}:\n"
-      "       cd /usr/src\n"
+      "{4}       cd /usr/src\n"
       "       printf '%s\\n' 'include {3}' 'ident {3}-{0}' \\\n"
       "         'nooptions SCHED_{1}' 'options SCHED_{0}' > sys/$(uname -m)/conf/{3}-{0}\n"
       "       make -j$(sysctl -n hw.ncpu) kernel KERNCONF={3}-{0} INSTKERNNAME=kernel.{0}\n"
       "  2. nextboot -k kernel.{0} && shutdown -r now\n"
       "     That lasts one boot, so repeat it for each further boot of {0}.\n{2}",
-      scheduler, Scheduler().name, check, ident);
+      scheduler, Scheduler().name, check, ident, StepToGetSources());
 }
 
 std::vector<std::filesystem::path> FreeBsdKernel::LauncherFolders() const {

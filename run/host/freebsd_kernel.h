@@ -15,8 +15,11 @@ class FreeBsdKernel final : public Kernel {
   record::Host Facts() const override;
   std::optional<CpuTimes> Ticks(const CpuSet& cpus) const override;
   std::optional<double> CpuQuota() const override;
+  bool QuotaBinds(record::Policy /*policy*/) const override { return false; }
+  bool CompetesInOtherGroup(pid_t /*pid*/) const override { return false; }
   std::optional<std::int64_t> AvailableMemoryBytes() const override;
   std::optional<record::Seconds> SuspendedTime() const override;
+  std::optional<std::size_t> SuspendWitness() const override;
   std::optional<std::string> WhyUnsupported(const Scheduling& scheduling) const override;
   std::string SettableSysctl(const std::string& name) const override;
   std::optional<std::string> ReadSysctl(const std::string& name) const override;
@@ -31,6 +34,7 @@ class FreeBsdKernel final : public Kernel {
   std::optional<std::int64_t> Integer(const std::string& name) const;
   std::string TunablePrefix() const;
   std::vector<std::string> DebugOptions() const;
+  std::string StepToGetSources() const;
 
   FreeBsdSystem& system_;
 };

@@ -1,6 +1,8 @@
 // What the kernel says about itself and its scheduler, in terms that fit every OS.
 #pragma once
 
+#include <sys/types.h>
+
 #include <cstdint>
 #include <filesystem>
 #include <map>
@@ -16,7 +18,7 @@ namespace host {
 
 struct SchedulerIdentity {
   std::string name;
-  bool inferred = false;  ///< From the kernel's version, which a vendor's backport can belie.
+  bool inferred = false;  ///< From the kernel's version or other signs, which can mislead.
   std::string loads;      ///< Changes when a loadable scheduler comes or goes.
 
   bool operator==(const SchedulerIdentity&) const = default;
@@ -47,10 +49,21 @@ class Kernel {
   /// The most CPUs' worth of time that this process's group may use.
   virtual std::optional<double> CpuQuota() const = 0;
 
+  /// Whether the running scheduler is known to hold a process under this policy to that quota.
+  virtual bool QuotaBinds(record::Policy policy) const = 0;
+
+  /// Whether the CPU is first shared out between groups, and this process is not in ours. Its nice
+  /// level then counts for nothing against our processes.
+  virtual bool CompetesInOtherGroup(pid_t pid) const = 0;
+
   virtual std::optional<std::int64_t> AvailableMemoryBytes() const = 0;
 
   /// Grows by the time that the machine spends suspended. Only differences mean anything.
   virtual std::optional<record::Seconds> SuspendedTime() const = 0;
+
+  /// Where setting the clock moves SuspendedTime too: a value that a suspend changes, and that
+  /// setting the clock does not.
+  virtual std::optional<std::size_t> SuspendWitness() const = 0;
 
   /// Why this kernel has no such setting, whatever the user's rights.
   virtual std::optional<std::string> WhyUnsupported(const Scheduling& scheduling) const = 0;

@@ -11,9 +11,15 @@
 
 #include "run/base/text.h"
 #include "run/host/cgroup.h"
+#include "run/host/linux_facts.h"
 #include "run/host/proc_text.h"
 
 namespace host {
+namespace {
+
+constexpr const char* kEitherOfProjectC = "PDS-or-BMQ";
+
+}  // namespace
 
 std::optional<std::string> LinuxKernel::Read(const std::filesystem::path& relative) const {
   return ReadTrimmed(root_ / relative);
@@ -24,6 +30,18 @@ std::optional<std::string> LinuxKernel::LoadedScheduler() const {
   // In partial mode it has only the tasks that ask for it, and ours do not.
   if (ValueOf(Read("proc/self/sched"), "ext.enabled") == "0") return std::nullopt;
   return Read("sys/kernel/sched_ext/root/ops");
+}
+
+/// One that a patch has put in place of the fair scheduler.
+std::optional<std::string> LinuxKernel::ReplacementScheduler() const {
+  // All of them have this sysctl, but so do some kernels that keep the fair scheduler.
+  if (!ReadSysctl("kernel.yield_type")) return std::nullopt;
+  if (ValueOf(Read("proc/self/sched"), "se.vruntime")) return std::nullopt;
+  const KernelConfig config(root_);
+  if (config.Has("SCHED_PDS")) return "PDS";
+  if (config.Has("SCHED_BMQ")) return "BMQ";
+  if (config.Has("SCHED_MUQSS") || ReadSysctl("kernel.iso_cpu")) return "MuQSS";
+  return config.known() ? std::nullopt : std::optional(kEitherOfProjectC);
 }
 
 SchedulerIdentity LinuxKernel::Scheduler() const {
@@ -37,6 +55,9 @@ SchedulerIdentity LinuxKernel::Scheduler() const {
     });
     loaded->erase(suffix, loaded->end());
     identity.name = loaded->starts_with("scx_") ? *loaded : "scx_" + *loaded;
+  } else if (const auto replacement = ReplacementScheduler()) {
+    identity.name = *replacement;
+    identity.inferred = replacement == kEitherOfProjectC;
   } else if (ReadSysctl("kernel.sched_bore") == "1") {
     identity.name = "BORE";
   } else if (std::sscanf(ReadSysctl("kernel.osrelease").value_or("").c_str(), "%d.%d",
@@ -50,50 +71,45 @@ SchedulerIdentity LinuxKernel::Scheduler() const {
 }
 
 std::map<std::string, std::string> LinuxKernel::Tunables() const {
-  std::map<std::string, std::string> tunables;
+  std::map<std::string, std::string> tunables = DebugfsTunables(root_);
   for (const auto& path : Entries(root_ / "proc/sys/kernel")) {
     const std::string name = "kernel." + path.filename().string();
-    if (!name.starts_with("kernel.sched_")) continue;
+    if (!name.starts_with("kernel.sched_") &&
+        !base::IsAnyOf(name, {"kernel.yield_type", "kernel.rr_interval", "kernel.iso_cpu",
+                              "kernel.interactive"})) {
+      continue;
+    }
     if (const auto value = ReadSysctl(name); value && !value->empty()) tunables[name] = *value;
   }
   if (const auto loaded = LoadedScheduler()) tunables["sched_ext.ops"] = *loaded;
-  // Its file, base_slice_ns, is open only to root.
-  if (const auto slice = DefaultSlice()) tunables["base_slice_ns"] = std::to_string(slice->count());
+  // Its file is open only to root, so it has one name whoever asks.
+  if (const auto slice = DefaultSlice()) {
+    tunables.erase("sched/base_slice_ns");
+    tunables["base_slice_ns"] = std::to_string(slice->count());
+  }
   return tunables;
 }
 
-std::vector<std::string> LinuxKernel::DebugOptions(const std::string& release) const {
-  std::vector<std::string> options;
-  if (std::error_code hidden; std::filesystem::exists(root_ / "proc/lockdep", hidden)) {
-    options.emplace_back("LOCKDEP");
-  }
-  const std::string config = Read("boot/config-" + release).value_or("");
-  for (const char* option : {"KASAN", "KCSAN", "DEBUG_KMEMLEAK", "DEBUG_PREEMPT"}) {
-    if (config.find(fmt::format("CONFIG_{}=y", option)) != std::string::npos) {
-      options.emplace_back(option);
-    }
-  }
-  return options;
-}
-
 record::Host LinuxKernel::Facts() const {
-  const auto cpuinfo = Read("proc/cpuinfo");
   record::Host host{
       .os = "Linux",
       .release = ReadSysctl("kernel.osrelease").value_or(""),
       .kernel = ReadSysctl("kernel.version").value_or(""),
-      .cpu_model = ValueOf(cpuinfo, "model name"),
       .boot_id = ReadSysctl("kernel.random.boot_id"),
       .frequency_scaling = Read("sys/devices/system/cpu/cpu0/cpufreq/scaling_governor"),
       .autogroup = Read("proc/self/autogroup")};
   if (const auto kib = LeadingNumber(ValueOf(Read("proc/meminfo"), "MemTotal"))) {
     host.memory_bytes = static_cast<std::int64_t>(*kib) * 1024;
   }
-  if (const auto flags = Words(ValueOf(cpuinfo, "flags"));
-      std::ranges::count(flags, "hypervisor")) {
-    host.virtual_machine = Read("sys/class/dmi/id/sys_vendor").value_or("generic");
+  const KernelConfig config(root_);
+  AddHardware(root_, config, host);
+  if (DebugfsTunables(root_).empty()) host.unread_tunables = "/sys/kernel/debug/sched";
+  if (std::error_code hidden; std::filesystem::exists(root_ / "proc/lockdep", hidden)) {
+    host.debug_options.emplace_back("LOCKDEP");
   }
-  host.debug_options = DebugOptions(host.release);
+  for (const char* option : {"KASAN", "KCSAN", "DEBUG_KMEMLEAK", "DEBUG_PREEMPT"}) {
+    if (config.Has(option)) host.debug_options.emplace_back(option);
+  }
   return host;
 }
 
@@ -119,6 +135,19 @@ std::optional<CpuTimes> LinuxKernel::Ticks(const CpuSet& cpus) const {
 }
 
 std::optional<double> LinuxKernel::CpuQuota() const { return CgroupCpuQuota(root_); }
+
+bool LinuxKernel::QuotaBinds(record::Policy policy) const {
+  // The fair scheduler enforces it. A loaded one is only told of it, and few do anything.
+  return policy != record::Policy::kRoundRobin && !LoadedScheduler() && !ReplacementScheduler();
+}
+
+bool LinuxKernel::CompetesInOtherGroup(pid_t pid) const {
+  const auto group_of = [&](const std::string& process) {
+    return std::string(base::Before(Read("proc/" + process + "/autogroup").value_or(""), " "));
+  };
+  return ReadSysctl("kernel.sched_autogroup_enabled") == "1" &&
+         group_of(std::to_string(pid)) != group_of("self");
+}
 
 std::optional<std::int64_t> LinuxKernel::AvailableMemoryBytes() const {
   const auto kib = LeadingNumber(ValueOf(Read("proc/meminfo"), "MemAvailable"));

@@ -14,8 +14,11 @@ class LinuxKernel final : public Kernel {
   record::Host Facts() const override;
   std::optional<CpuTimes> Ticks(const CpuSet& cpus) const override;
   std::optional<double> CpuQuota() const override;
+  bool QuotaBinds(record::Policy policy) const override;
+  bool CompetesInOtherGroup(pid_t pid) const override;
   std::optional<std::int64_t> AvailableMemoryBytes() const override;
   std::optional<record::Seconds> SuspendedTime() const override;
+  std::optional<std::size_t> SuspendWitness() const override { return std::nullopt; }
   std::optional<std::string> WhyUnsupported(const Scheduling& scheduling) const override;
   std::string SettableSysctl(const std::string& name) const override;
   std::optional<std::string> ReadSysctl(const std::string& name) const override;
@@ -30,7 +33,7 @@ class LinuxKernel final : public Kernel {
   std::optional<std::string> Read(const std::filesystem::path& relative) const;
   std::filesystem::path SysctlPath(std::string name) const;
   std::optional<std::string> LoadedScheduler() const;
-  std::vector<std::string> DebugOptions(const std::string& release) const;
+  std::optional<std::string> ReplacementScheduler() const;
 
   std::filesystem::path root_;
 };

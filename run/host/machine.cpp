@@ -6,11 +6,50 @@
 #include <sys/utsname.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cstdlib>
+#include <map>
 #include <memory>
+#include <set>
+
+#include "run/base/text.h"
+#include "run/host/syscalls.h"
 
 namespace host {
 namespace {
+
+/// Such as "8 IntelAtom at 3800 MHz, 16 IntelCore at 5000 MHz". Empty if the CPUs are about equal.
+std::optional<std::string> UnequalKinds(hwloc_topology_t topology, const CpuSet& cpus) {
+  const std::unique_ptr<hwloc_bitmap_s, void (*)(hwloc_bitmap_t)> members(hwloc_bitmap_alloc(),
+                                                                          hwloc_bitmap_free);
+  base::Strings kinds;
+  std::set<std::string> types;
+  std::set<double> strengths;
+  for (int kind = 0; kind < hwloc_cpukinds_get_nr(topology, 0); ++kind) {
+    unsigned fact_count = 0;
+    hwloc_info_s* list = nullptr;
+    hwloc_cpukinds_get_info(topology, kind, members.get(), nullptr, &fact_count, &list, 0);
+    std::map<std::string, std::string> facts;
+    for (unsigned i = 0; i < fact_count; ++i) facts[list[i].name] = list[i].value;
+    int count = 0;
+    for (unsigned cpu = 0; cpu < cpus.size(); ++cpu) {
+      count += cpus[cpu] && hwloc_bitmap_isset(members.get(), cpu);
+    }
+    if (count == 0) continue;
+    const std::string& type = facts["CoreType"];
+    const std::string& megahertz = facts["FrequencyMaxMHz"];
+    const std::string& capacity = facts["LinuxCapacity"];
+    types.insert(type);
+    strengths.insert(std::atof((capacity.empty() ? megahertz : capacity).c_str()));
+    kinds.push_back(fmt::format("{}{}{}{}", count, type.empty() ? "" : ' ' + type,
+                                megahertz.empty() ? "" : " at " + megahertz + " MHz",
+                                capacity.empty() ? "" : " of capacity " + capacity));
+  }
+  // Cores of one design often differ by a few percent in their highest turbo frequency.
+  const bool unequal =
+      types.size() > 1 || (strengths.size() > 1 && *strengths.rbegin() > 1.1 * *strengths.begin());
+  return unequal ? std::optional(base::Join(kinds, ", ")) : std::nullopt;
+}
 
 /// Through hwloc, so that cores are counted as mpirun counts them.
 void AddTopology(record::Host& host, const CpuSet& cpus) {
@@ -31,6 +70,7 @@ void AddTopology(record::Host& host, const CpuSet& cpus) {
     return in_use;
   };
   if (const int cores = count(HWLOC_OBJ_CORE)) host.cores = cores;
+  host.cpu_kinds = UnequalKinds(topology, cpus);
   host.topology = fmt::format("packages {}, NUMA nodes {}, L3 caches {}, cores {}, threads {}",
                               count(HWLOC_OBJ_PACKAGE), count(HWLOC_OBJ_NUMANODE),
                               count(HWLOC_OBJ_L3CACHE), count(HWLOC_OBJ_CORE), count(HWLOC_OBJ_PU));
@@ -49,11 +89,25 @@ record::Host DescribeMachine(const Kernel& kernel, const CpuSet& cpus) {
   if (const passwd* user = getpwuid(geteuid())) host.user = user->pw_name;
   if (double load = 0; getloadavg(&load, 1) == 1) host.load_average = load;
   host.machine_cpus = static_cast<int>(sysconf(_SC_NPROCESSORS_ONLN));
-  AddTopology(host, cpus);
+  // On FreeBSD hwloc leaves our cpuset to visit every CPU, and one from `cpuset -c` is then gone.
+  KeepingCpus([&] { AddTopology(host, cpus); });
   return host;
 }
 
-std::optional<double> BindingQuota(const Kernel& kernel, const CpuSet& cpus) {
+void KeepingCpus(const std::function<void()>& action) {
+  const CpuSet before = AllowedCpus(0);
+  action();
+  if (AllowedCpus(0) == before) return;
+  if (const std::error_code error = AllowCpus(before)) {
+    throw std::system_error(error, "cannot return to CPUs " + CpuList(before));
+  }
+}
+
+std::optional<double> BindingQuota(const Kernel& kernel, const CpuSet& cpus,
+                                   std::optional<record::Policy> policy) {
+  if (!kernel.QuotaBinds(policy.value_or(GetScheduling(0).value_or(Scheduling{}).policy))) {
+    return std::nullopt;
+  }
   const auto quota = kernel.CpuQuota();
   return quota < static_cast<double>(cpus.count()) ? quota : std::nullopt;
 }

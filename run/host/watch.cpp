@@ -8,7 +8,9 @@ Watch::Watch(const Kernel& kernel)
     : kernel_(kernel),
       scheduler_(kernel.Scheduler()),
       tunables_(kernel.Tunables()),
-      suspended_(kernel.SuspendedTime()) {}
+      quota_(kernel.CpuQuota()),
+      suspended_(kernel.SuspendedTime()),
+      suspend_witness_(kernel.SuspendWitness()) {}
 
 std::optional<std::string> Watch::Disturbance() const {
   if (const SchedulerIdentity now = kernel_.Scheduler(); now != scheduler_) {
@@ -21,6 +23,14 @@ std::optional<std::string> Watch::Disturbance() const {
       return fmt::format("{} changed from {} to {} during the run", name, old->second, value);
     }
   }
+  if (const auto now = kernel_.CpuQuota(); now != quota_) {
+    const auto in_words = [](std::optional<double> quota) {
+      return quota ? fmt::format("{:g} CPUs", *quota) : "none";
+    };
+    return fmt::format("the CPU quota changed from {} to {} during the run", in_words(quota_),
+                       in_words(now));
+  }
+  if (suspend_witness_ && kernel_.SuspendWitness() == suspend_witness_) return std::nullopt;
   // Shorter than any suspend, and longer than we wait for a CPU between reading two clocks.
   constexpr record::Seconds kShortestSuspend(2);
   if (const auto now = kernel_.SuspendedTime();

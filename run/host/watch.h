@@ -23,7 +23,9 @@ class Watch {
   const Kernel& kernel_;
   SchedulerIdentity scheduler_;
   std::map<std::string, std::string> tunables_;
+  std::optional<double> quota_;
   std::optional<record::Seconds> suspended_;
+  std::optional<std::size_t> suspend_witness_;
 };
 
 }  // namespace host

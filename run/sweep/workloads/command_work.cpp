@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "run/host/syscalls.h"
+#include "run/sweep/say.h"
 #include "run/sweep/variants/server.h"
 
 namespace sweep {
@@ -28,7 +29,11 @@ void NoteUsage(const process::JobUsage& usage, record::Run& run) {
 }  // namespace
 
 CommandWork::CommandWork(const Options& options, const Machine& machine)
-    : options_(options), own_(options.command), command_(options), counts_(1) {
+    : options_(options),
+      own_(options.command),
+      kernel_(machine.kernel),
+      command_(options),
+      counts_(1) {
   if (options.counts) {
     const std::vector<int> counts = ParseCounts(*options.counts, machine.counts());
     counts_.assign(counts.begin(), counts.end());
@@ -50,6 +55,14 @@ void CommandWork::Admit(const Variant& variant) const {
     throw std::runtime_error("a real-time command can starve the machine, so give a --timeout");
   }
   if (own_.server_pid) CheckServerAccepts(*own_.server_pid, variant.scheduling);
+  if (own_.server_pid && variant.scheduling.nice != 0 &&
+      kernel_.CompetesInOtherGroup(*own_.server_pid)) {
+    Say("warning: the server is in another session, and kernel.sched_autogroup_enabled shares the "
+        "CPU out by session first. So under " +
+        variant.text +
+        " its nice level counts for nothing against the command or --load; start it "
+        "from the sweep's shell");
+  }
 }
 
 process::Job CommandWork::JobFor(const Configuration& configuration) const {

@@ -28,6 +28,7 @@ class CommandWork final : public Work {
 
   const Options& options_;
   const CommandOptions& own_;
+  const host::Kernel& kernel_;
   UserCommand command_;
   std::vector<std::optional<int>> counts_;
 };

@@ -2,6 +2,7 @@
 
 #include <gmock/gmock.h>
 
+#include "run/host/watch.h"
 #include "tests/support/fake_freebsd.h"
 #include "tests/support/fake_trees.h"
 #include "tests/support/records.h"
@@ -61,7 +62,7 @@ TEST_F(FakeFreeBsdHost, Release16ReadsOnlyTheRunningSchedulersSubtree) {
   EXPECT_EQ(host.frequency_scaling, "powerd");
   EXPECT_THAT(kernel.Tunables(), ElementsAre(Pair("kern.sched.4bsd.ipiwakeup.enabled", "1"),
                                              Pair("kern.sched.4bsd.slice", "12")));
-  EXPECT_THAT(kernel.StepsToBoot("ULE"), HasSubstr("kern.sched.name=\"ULE\"\n"));
+  EXPECT_THAT(kernel.StepsToBoot("ULE"), HasSubstr("nextboot -e kern.sched.name=ULE "));
 }
 
 TEST_F(FakeFreeBsdHost, AnEmptyTreeGivesNoFactsAndNoZeros) {
@@ -95,6 +96,45 @@ TEST_F(FakeFreeBsdHost, TakesATunableByItsOldOrNewName) {
               HasSubstr("cannot set"));
   folder.Write("tree/not-root", "");
   EXPECT_THAT(Refusal("kern.sched.slice"), HasSubstr("needs root"));
+}
+
+TEST_F(FakeFreeBsdHost, SaysHowToGetMissingSources) {
+  Boot(14, "ULE");
+  for (const auto& [release, branch] : {std::pair{"14.3-RELEASE-p2", "-b releng/14.3 "},
+                                        {"14.3-STABLE", "-b stable/14 "},
+                                        {"15.0-CURRENT", "-b main "}}) {
+    folder.Write("tree/sysctl/kern.osrelease", std::string("text ro ") + release);
+    EXPECT_THAT(kernel.StepsToBoot("4BSD"), HasSubstr(branch));
+  }
+  folder.Write("tree/usr/src/Makefile.inc1", "");
+  EXPECT_THAT(kernel.StepsToBoot("4BSD"), testing::Not(HasSubstr("git clone")));
+}
+
+TEST_F(FakeFreeBsdHost, TellsASuspendFromASettingOfTheClock) {
+  const auto after_a_step = [&](const std::string& log_before, const std::string& log_after) {
+    Boot(14, "ULE");
+    folder.Write("tree/sysctl/kern.msgbuf", log_before);
+    const Watch watch(kernel);
+    folder.Write("tree/sysctl/kern.boottime", "long-struct ro 1600 0");
+    folder.Write("tree/sysctl/kern.msgbuf", log_after);
+    return watch.Disturbance().value_or("none");
+  };
+  EXPECT_EQ(after_a_step("text ro boot", "text ro boot"), "none");
+  EXPECT_THAT(after_a_step("text ro boot", "text ro boot\nuhub0: detached"), HasSubstr("600 s"));
+  EXPECT_THAT(after_a_step("", ""), HasSubstr("suspended")) << "the log is closed to us";
+}
+
+TEST_F(FakeFreeBsdHost, AGuestsClocksHoldStolenTime) {
+  Boot(14, "ULE");
+  EXPECT_EQ(kernel.Facts().steal_accounted, std::nullopt);
+  folder.Write("tree/sysctl/kern.vm_guest", "text ro bhyve");
+  EXPECT_EQ(kernel.Facts().steal_accounted, false);
+}
+
+TEST(FreeBsdThread, IsWhereItRunsOrElseWhereItLastRan) {
+  EXPECT_EQ(ThreadCpu(0, 5), 0);
+  EXPECT_EQ(ThreadCpu(-1, 5), 5);
+  EXPECT_EQ(ThreadCpu(-1, -1), std::nullopt);
 }
 
 TEST_F(FakeFreeBsdHost, HasItsOwnPriorityClasses) {

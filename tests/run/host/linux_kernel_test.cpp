@@ -3,7 +3,9 @@
 #include <gmock/gmock.h>
 #include <unistd.h>
 
+#include "run/host/cgroup.h"
 #include "run/host/machine.h"
+#include "run/host/syscalls.h"
 #include "run/host/watch.h"
 #include "tests/support/fake_trees.h"
 
@@ -104,6 +106,136 @@ TEST_F(FakeLinux, LeavesWhatItIsNotToldEmpty) {
   const record::Host host = kernel.Facts();
   EXPECT_THAT(host.debug_options, testing::ElementsAre("KASAN"));
   EXPECT_FALSE(host.cpu_model || host.frequency_scaling || host.virtual_machine);
+}
+
+TEST_F(FakeLinux, NamesSchedulersThatReplaceTheFairOne) {
+  Set("proc/sys/kernel/yield_type", "1\n");
+  EXPECT_EQ(kernel.Scheduler(), (SchedulerIdentity{.name = "PDS-or-BMQ", .inferred = true}));
+  Set("lib/modules/6.12.0/build/.config", "CONFIG_SCHED_ALT=y\nCONFIG_SCHED_BMQ=y\n");
+  EXPECT_EQ(kernel.Scheduler().name, "BMQ");
+  Set("boot/config-6.12.0", "# CONFIG_SCHED_BMQ is not set\nCONFIG_SCHED_PDS=y\n");
+  EXPECT_EQ(kernel.Scheduler(), SchedulerIdentity{.name = "PDS"});
+  EXPECT_EQ(kernel.Tunables().at("kernel.yield_type"), "1");
+  Set("boot/config-6.12.0", "CONFIG_SMP=y\n");
+  EXPECT_EQ(kernel.Scheduler().name, "EEVDF");
+  Set("proc/sys/kernel/iso_cpu", "70\n");
+  EXPECT_EQ(kernel.Scheduler().name, "MuQSS");
+  Set("proc/self/sched", "se.vruntime      :     12.5\n");
+  EXPECT_EQ(kernel.Scheduler().name, "EEVDF");
+}
+
+TEST_F(FakeLinux, RecordsTheSettingsInDebugfsAndNoCounters) {
+  EXPECT_EQ(kernel.Facts().unread_tunables, "/sys/kernel/debug/sched");
+  const std::string sched = "sys/kernel/debug/sched/";
+  Set(sched + "features", "PLACE_LAG NO_NEXT_BUDDY \n");
+  Set(sched + "preempt", "none (voluntary) full \n");
+  Set(sched + "numa_balancing/scan_size_mb", "256\n");
+  Set(sched + "domains/cpu0/domain0/max_newidle_lb_cost", "1234\n");
+  permissions(folder.Write("tree/" + sched + "debug", "ktime: 5\n"),
+              std::filesystem::perms::owner_read);
+  EXPECT_FALSE(kernel.Facts().unread_tunables);
+  auto tunables = kernel.Tunables();
+  std::erase_if(tunables, [](const auto& one) { return !one.first.starts_with("sched/"); });
+  EXPECT_EQ(tunables, (decltype(tunables){{"sched/features/NEXT_BUDDY", "0"},
+                                          {"sched/features/PLACE_LAG", "1"},
+                                          {"sched/numa_balancing/scan_size_mb", "256"},
+                                          {"sched/preempt", "voluntary"}}));
+}
+
+TEST_F(FakeLinux, AQuotaBindsOnlyUnderTheFairScheduler) {
+  Set("proc/self/cgroup", "0::/\n");
+  const Watch watch(kernel);
+  Set("sys/fs/cgroup/cpu.max", "50000 100000\n");
+  EXPECT_THAT(watch.Disturbance().value_or(""), HasSubstr("quota changed from none to 0.5 CPUs"));
+  EXPECT_EQ(BindingQuota(kernel, 0b11, record::Policy::kBatch), 0.5);
+  EXPECT_EQ(BindingQuota(kernel, 0b11, record::Policy::kRoundRobin), std::nullopt);
+  LoadScheduler("rusty", "1");
+  EXPECT_EQ(BindingQuota(kernel, 0b11, record::Policy::kNormal), std::nullopt);
+}
+
+TEST_F(FakeLinux, SeesAFrozenGroupOfEitherVersion) {
+  Set("proc/7/cgroup", "6:freezer:/old\n");
+  Set("proc/8/cgroup", "0::/new\n");
+  Set("sys/fs/cgroup/freezer/old/freezer.state", "THAWED\n");
+  Set("sys/fs/cgroup/new/cgroup.events", "populated 1\nfrozen 0\n");
+  const auto tree = folder.path() / "tree";
+  EXPECT_FALSE(InOtherFrozenCgroup(tree, 7) || InOtherFrozenCgroup(tree, 8));
+  Set("sys/fs/cgroup/freezer/old/freezer.state", "FROZEN\n");
+  Set("sys/fs/cgroup/new/cgroup.events", "populated 1\nfrozen 1\n");
+  EXPECT_TRUE(InOtherFrozenCgroup(tree, 7) && InOtherFrozenCgroup(tree, 8));
+}
+
+TEST_F(FakeLinux, StealIsAccountedOnlyIfBothKernelAndHypervisorDoSo) {
+  Set("proc/cpuinfo", "flags\t: fpu hypervisor\n");
+  EXPECT_EQ(kernel.Facts().steal_accounted, std::nullopt);
+  Set("boot/config-6.12.0", "CONFIG_PARAVIRT=y\n");
+  EXPECT_EQ(kernel.Facts().steal_accounted, false);
+  Set("boot/config-6.12.0", "CONFIG_PARAVIRT_TIME_ACCOUNTING=y\n");
+  Set("proc/stat", "cpu  9 9 9 9 9 9 9 0 0 0\n");
+  EXPECT_EQ(kernel.Facts().steal_accounted, std::nullopt);
+  Set("proc/stat", "cpu  9 9 9 9 9 9 9 4 0 0\n");
+  EXPECT_EQ(kernel.Facts().steal_accounted, true);
+  Set("proc/cmdline", "ro no-steal-acc\n");
+  EXPECT_EQ(kernel.Facts().steal_accounted, false);
+}
+
+TEST_F(FakeLinux, AnotherSessionCompetesApartOnlyWithAutogroups) {
+  Set("proc/self/autogroup", "/autogroup-18 nice 0\n");
+  Set("proc/7/autogroup", "/autogroup-18 nice 0\n");
+  Set("proc/8/autogroup", "/autogroup-19 nice 0\n");
+  EXPECT_FALSE(kernel.CompetesInOtherGroup(8));
+  Set("proc/sys/kernel/sched_autogroup_enabled", "1\n");
+  EXPECT_TRUE(kernel.CompetesInOtherGroup(8));
+  EXPECT_FALSE(kernel.CompetesInOtherGroup(7));
+}
+
+TEST_F(FakeLinux, DescribesAnArmMachine) {
+  const std::string cpu = "Features\t: fp asimd\nCPU implementer\t: 0x41\nCPU part\t: ";
+  Set("proc/cpuinfo", cpu + "0xd05\n\n" + cpu + "0xd0b\n\n" + cpu + "0xd05\n");
+  EXPECT_EQ(kernel.Facts().cpu_model,
+            "ARM implementer 0x41 part 0xd05, implementer 0x41 part 0xd0b");
+  Set("sys/class/dmi/id/sys_vendor", "Amazon EC2\n");
+  Set("sys/class/dmi/id/product_name", "c7g.metal\n");
+  EXPECT_EQ(kernel.Facts().virtual_machine, std::nullopt);
+  Set("sys/class/dmi/id/product_name", "c7g.large\n");
+  EXPECT_EQ(kernel.Facts().virtual_machine, "Amazon EC2");
+  Set("proc/device-tree/hypervisor/compatible", std::string("xen,xen-4.17\0xen,xen\0", 21));
+  EXPECT_EQ(kernel.Facts().virtual_machine, "xen,xen-4.17");
+}
+
+TEST_F(FakeLinux, RecordsKindsOfCpuOnlyWhereTheyDiffer) {
+  const auto kinds = [&](const std::string& slow_megahertz, const CpuSet& cpus) {
+    std::string xml = R"(<?xml version="1.0" encoding="UTF-8"?>
+<topology version="2.0">
+<object type="Machine" cpuset="0x3" complete_cpuset="0x3" nodeset="0x1" complete_nodeset="0x1">
+)";
+    for (const char* object : {R"("NUMANode" os_index="0" cpuset="0x3" complete_cpuset="0x3")",
+                               R"("PU" os_index="0" cpuset="0x1" complete_cpuset="0x1")",
+                               R"("PU" os_index="1" cpuset="0x2" complete_cpuset="0x2")"}) {
+      xml += std::string("<object type=") + object + R"( nodeset="0x1" complete_nodeset="0x1"/>)";
+    }
+    xml += R"(</object><cpukind cpuset="0x1"><info name="FrequencyMaxMHz" value="5000"/></cpukind>
+<cpukind cpuset="0x2"><info name="FrequencyMaxMHz" value=")" +
+           slow_megahertz + R"("/></cpukind></topology>)";
+    setenv("HWLOC_XMLFILE", folder.Write("machine.xml", xml).c_str(), 1);
+    const record::Host host = DescribeMachine(kernel, cpus);
+    unsetenv("HWLOC_XMLFILE");
+    return host.cpu_kinds;
+  };
+  EXPECT_EQ(kinds("3800", 0b11), "1 at 3800 MHz, 1 at 5000 MHz");
+  EXPECT_EQ(kinds("3800", 0b01), std::nullopt);
+  EXPECT_EQ(kinds("4900", 0b11), std::nullopt);
+}
+
+TEST(KeepingCpus, PutsTheMaskBack) {
+  const CpuSet all = AllowedCpus(0);
+  if (all.count() < 2) GTEST_SKIP() << "needs two CPUs";
+  const CpuSet one = CpuSet().set(CurrentCpu().value());
+  KeepingCpus([&] {
+    EXPECT_FALSE(AllowCpus(one));
+    EXPECT_EQ(AllowedCpus(0), one);
+  });
+  EXPECT_EQ(AllowedCpus(0), all);
 }
 
 TEST(CpuList, JoinsRuns) { EXPECT_EQ(CpuList(0b100101111), "0-3,5,8"); }

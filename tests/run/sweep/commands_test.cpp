@@ -6,6 +6,7 @@
 #include <future>
 
 #include "tests/run/sweep/fixture.h"
+#include "tests/support/fake_trees.h"
 #include "tests/support/process.h"
 
 namespace sweep {
@@ -94,6 +95,17 @@ TEST_F(Commands, TheVariantReachesAServerAndIsTakenOffAgain) {
   EXPECT_TRUE(RunsAfter(outcome).at(0).server_cpu);
   EXPECT_EQ(folder.Shell("echo $(cat seen)").out, "B B\n");
   EXPECT_EQ(second.get(), record::Policy::kNormal);
+}
+
+TEST_F(Commands, NiceForAServerInAnotherAutogroupGetsAWarning) {
+  if (geteuid() != 0) GTEST_SKIP() << "only root can lower a nice level";
+  const support::Background server(folder, "sleep 1000");
+  support::FakeLinuxTree(folder);
+  folder.Write("tree/proc/sys/kernel/sched_autogroup_enabled", "1\n");
+  folder.Write("tree/proc/self/autogroup", "/autogroup-1 nice 0\n");
+  folder.Write(fmt::format("tree/proc/{}/autogroup", server.pid()), "/autogroup-2 nice 0\n");
+  EXPECT_THAT(FakeSweep(fmt::format("--variant nice=19 --server {} -- true", server.pid())),
+              FailsWith(0, "sched_autogroup_enabled"));
 }
 
 TEST_F(Commands, AServerThatLeavesTheVariantMakesTheRunInvalid) {

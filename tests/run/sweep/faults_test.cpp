@@ -1,8 +1,14 @@
 // Real signals, to real jobs and to the sweep itself.
 
+#include <fmt/format.h>
+#include <unistd.h>
+
 #include <csignal>
+#include <fstream>
+#include <thread>
 
 #include "tests/run/sweep/fixture.h"
+#include "tests/support/fake_trees.h"
 #include "tests/support/process.h"
 
 namespace sweep {
@@ -119,6 +125,76 @@ TEST_F(Faults, AFloodOfOutputStillTimesOutWithABoundedLog) {
 TEST_F(Faults, AJobThatWasStoppedForATimeIsInvalid) {
   Sweep("--variant default -- sh -c '(sleep 0.5; kill -CONT $$) & kill -STOP $$'");
   EXPECT_THAT(Statuses(), ElementsAre(Status::kInvalid));
+}
+
+TEST_F(Faults, AStoppedGrandchildMakesTheRunInvalid) {
+  Sweep("--variant default -- sh -c 'sleep 1 & kill -STOP $!; sleep 1.5; kill -CONT $!; wait'");
+  EXPECT_THAT(Statuses(), ElementsAre(Status::kInvalid));
+}
+
+TEST_F(Faults, AStoppedSupervisorMakesTheRunInvalid) {
+  Sweep("--variant default -- sh -c 'kill -STOP $PPID; sleep 0.2; kill -CONT $PPID'");
+  EXPECT_THAT(Statuses(), ElementsAre(Status::kInvalid));
+}
+
+TEST_F(Faults, AFrozenCgroupMakesTheRunInvalid) {
+  const bool version_1 = std::filesystem::exists("/sys/fs/cgroup/freezer");
+  const auto group =
+      std::filesystem::path(version_1 ? "/sys/fs/cgroup/freezer" : "/sys/fs/cgroup") /
+      ("reverb-test-" + record::NewId());
+  if (std::error_code refused; !create_directory(group, refused)) GTEST_SKIP() << "needs a cgroup";
+  const auto freeze = [&](bool on) {
+    std::ofstream(group / (version_1 ? "freezer.state" : "cgroup.freeze"))
+        << (version_1 ? (on ? "FROZEN" : "THAWED") : (on ? "1" : "0"));
+  };
+  // One job goes in alone, and the other with its supervisor.
+  WriteScript("job",
+              fmt::format(R"(for pid in $$ $([ $1 = alone ] || echo $PPID); do echo $pid >{}; done
+                                    : >$1.in; until [ -e thawed ]; do sleep 0.1; done)",
+                          (group / "cgroup.procs").string()));
+  Background alone(folder, Line("--variant default --out alone -- ./job alone"));
+  Background both(folder, Line("--variant default --out both -- ./job both"));
+  EXPECT_TRUE(Eventually(
+      [&] { return exists(folder.path() / "alone.in") && exists(folder.path() / "both.in"); }));
+  freeze(true);
+  std::this_thread::sleep_for(std::chrono::seconds(3));
+  freeze(false);
+  folder.Write("thawed", "");
+  EXPECT_THAT(alone.Wait(), FailsWith(1, "stopped or frozen"));
+  EXPECT_THAT(both.Wait(), FailsWith(1, "stopped or frozen"));
+  EXPECT_TRUE(Eventually([&] { return rmdir(group.c_str()) == 0; }));
+}
+
+TEST_F(Faults, TheSweepCleansUpAfterAKilledSupervisor) {
+  Background sweep(folder, EndlessFirstRun("--repeats 2 --load 1 --latency"));
+  AwaitRanks(sweep);
+  const auto processes = sweep.Descendants();
+  kill(std::stoi(folder.Shell(fmt::format("pgrep -P {}", sweep.pid())).out), SIGKILL);
+  EXPECT_THAT(sweep.Wait(), FailsWith(1, "the supervisor of launcher was killed"));
+  EXPECT_THAT(Statuses(), ElementsAre(Status::kFailed, Status::kOk));
+  EXPECT_TRUE(NothingIsLeftOf(processes));
+}
+
+TEST_F(Faults, AfterAKilledSupervisorEvenAStubbornJobEndsAndTheServerGoesBack) {
+  if (geteuid() != 0) GTEST_SKIP() << "only root can lower a nice level";
+  const Background server(folder, "sleep 1000");
+  const int nice = host::GetScheduling(server.pid()).value().nice;
+  WriteScript("job", "trap '' TERM; sleep 1000 & echo $! >pid; kill -KILL $PPID; wait");
+  EXPECT_THAT(Sweep(fmt::format("--variant nice=17 --server {} -- ./job", server.pid())),
+              FailsWith(1, "was killed"));
+  EXPECT_FALSE(support::IsAlive(std::stoi(folder.Read("pid"))));
+  EXPECT_EQ(host::GetScheduling(server.pid()).value().nice, nice);
+}
+
+TEST_F(Faults, ALoweredQuotaSpoilsOneRunAndMarksTheLaterOnes) {
+  support::FakeLinuxTree(folder);
+  folder.Write("tree/proc/self/cgroup", "0::/\n");
+  folder.Write("tree/sys/fs/cgroup/cpu.max", "max 100000\n");
+  EXPECT_THAT(
+      FakeSweep(
+          "--variant default --repeats 2 -- sh -c 'echo 50000 100000 >tree/sys/fs/cgroup/cpu.max'"),
+      FailsWith(1, "quota changed"));
+  ASSERT_THAT(Statuses(), ElementsAre(Status::kInvalid, Status::kOk));
 }
 
 TEST_F(Faults, RunsThatAllFailAlikeStopTheSweep) {
