@@ -69,19 +69,24 @@ std::span<Stretch> TraceRoom() {
   return {room, room == nullptr ? 0 : count};
 }
 
-void AfterInit() {
-  if (latest.event != Event::kLoaded) return;
+/// Linking to Open MPI would force it on a program that was built with another, which has no such
+/// symbol.
+MPI_Comm World() { return static_cast<MPI_Comm>(FindSymbol(RTLD_DEFAULT, "ompi_mpi_comm_world")); }
+
+/// Under Open MPI's launcher, another MPI may never return from MPI_Init.
+void BeforeInit() {
   // MPICH's MPI_MAX_LIBRARY_VERSION_STRING, which is the largest.
   std::array<char, 8192> version{};
   int length = 0;
   Ask<decltype(PMPI_Get_library_version)>("PMPI_Get_library_version", version.data(), &length);
   std::memcpy(latest.mpi.data(), version.data(), latest.mpi.size() - 1);
-  // Linking to Open MPI would force it on a program that was built with another.
-  const auto world = static_cast<MPI_Comm>(FindSymbol(RTLD_DEFAULT, "ompi_mpi_comm_world"));
-  if (world == nullptr) return Tell(Event::kOtherMpi);
+  if (World() == nullptr) Tell(Event::kOtherMpi);
+}
 
-  Ask<decltype(PMPI_Comm_rank)>("PMPI_Comm_rank", world, &latest.rank);
-  Ask<decltype(PMPI_Comm_size)>("PMPI_Comm_size", world, &latest.world_size);
+void AfterInit() {
+  if (latest.event != Event::kLoaded) return;
+  Ask<decltype(PMPI_Comm_rank)>("PMPI_Comm_rank", World(), &latest.rank);
+  Ask<decltype(PMPI_Comm_size)>("PMPI_Comm_size", World(), &latest.world_size);
   if (const void* yields = FindSymbol(RTLD_DEFAULT, "opal_progress_yield_when_idle")) {
     latest.yields = *static_cast<const bool*>(yields) ? 1 : 0;
   }
@@ -130,7 +135,10 @@ int Finalize(const char* name) {
   if (IsRunningRank()) Tell(Event::kExitedEarly);
 }
 
-int Started(int status) {
+template <class... Arguments>
+int Init(const char* name, Arguments... arguments) {
+  BeforeInit();
+  const int status = HiddenFunction(name).As<int(Arguments...)>()(arguments...);
   if (status == MPI_SUCCESS) AfterInit();
   return status;
 }
@@ -138,15 +146,13 @@ int Started(int status) {
 }  // namespace
 }  // namespace pmpi
 
-#define REVERB_LIFETIME(prefix)                                                              \
-  extern "C" int prefix##_Init(int* argc, char*** argv) {                                    \
-    pmpi::HiddenFunction hidden(#prefix "_Init");                                            \
-    return pmpi::Started(hidden.As<decltype(MPI_Init)>()(argc, argv));                       \
-  }                                                                                          \
-  extern "C" int prefix##_Init_thread(int* argc, char*** argv, int wanted, int* given) {     \
-    pmpi::HiddenFunction hidden(#prefix "_Init_thread");                                     \
-    return pmpi::Started(hidden.As<decltype(MPI_Init_thread)>()(argc, argv, wanted, given)); \
-  }                                                                                          \
+#define REVERB_LIFETIME(prefix)                                                          \
+  extern "C" int prefix##_Init(int* argc, char*** argv) {                                \
+    return pmpi::Init(#prefix "_Init", argc, argv);                                      \
+  }                                                                                      \
+  extern "C" int prefix##_Init_thread(int* argc, char*** argv, int wanted, int* given) { \
+    return pmpi::Init(#prefix "_Init_thread", argc, argv, wanted, given);                \
+  }                                                                                      \
   extern "C" int prefix##_Finalize() { return pmpi::Finalize(#prefix "_Finalize"); }
 
 REVERB_LIFETIME(MPI)

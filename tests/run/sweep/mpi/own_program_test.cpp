@@ -191,8 +191,9 @@ TEST_F(OwnProgram, NamesAStaticProgram) {
 }
 
 TEST_F(OwnProgram, NamesAnotherMpi) {
-  folder.Write("other.c", R"(#include <string.h>
-    int MPI_Init(int* argc, char*** argv) { return 0; }
+  folder.Write("other.c", R"(#include <stdlib.h>
+    #include <string.h>
+    int MPI_Init(int* argc, char*** argv) { exit(16); } // As MPICH 5 does under this launcher.
     int PMPI_Get_library_version(char* text, int* n) { strcpy(text, "MPICH Version:\t4.0\nMore"); return 0; })");
   folder.Write("main.c", "int MPI_Init(int*, char***); int main(void) { return MPI_Init(0, 0); }");
   ASSERT_EQ(folder.Shell("cc -shared -fPIC other.c -o other.so && cc main.c ./other.so").status, 0);

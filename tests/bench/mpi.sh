@@ -1,0 +1,55 @@
+#!/bin/sh
+# Whether --mpi measures what programs measure of themselves, and what it costs them.
+set -eu
+# shellcheck source=tests/bench/common.sh
+. "$(dirname -- "$0")/common.sh"
+program=$build/tests/mpi-program
+
+# under_mpi FOLDER N METRIC_PATTERN COMMAND...
+under_mpi() {
+  folder=$1 n=$2 pattern=$3
+  shift 3
+  sweep "$folder" --mpi -n "$n" --variant default --repeats 1 --warmup 0 --again \
+    --metric "own=$pattern" --better lower -- "$@"
+}
+
+worst_miss() { figure "$1" 'map(100 * (.budget.useful_s / .metric.value - 1) | fabs) | max'; }
+
+# reverbmp's set-up, about 15 ms in each rank, is work to --mpi and not to reverbmp.
+pings=$((60 * $(reverb-sweep --check | awk '$1 == "CPUs" { print $2 }')))
+for mode in '--wait spin' '--wait sleep' '--dispatch lockstep --steps 4'; do
+  # shellcheck disable=SC2016,SC2086 # The inner shell expands it; one word for each argument.
+  under_mpi reverbmp cpus,cpus+1 '"budget":[{]"useful_s":([0-9.]+)' \
+    sh -c 'reverbmp "$@" --json own.json && if [ "$OMPI_COMM_WORLD_RANK" = 0 ]; then cat own.json; fi' \
+    - --pings "$pings" $mode
+done
+target "% from reverbmp's own useful_s, worst run" "$(worst_miss reverbmp)" 'at most' 2
+
+for pattern in collective blocking nonblocking polling farm sleepy-farm threads; do
+  under_mpi self-timed cpus,cpus+1 'computed=([0-9.]+)' "$program" "$pattern" 20 10
+done
+target '% from a self-timing program, worst run' "$(worst_miss self-timed)" 'at most' 3
+
+# The program computes for a set CPU time, so the machine's speed is no part of these differences.
+# cost FOLDER ARGUMENTS... leaves its own timings, with the library and without, taken in turn.
+cost() {
+  name=$1
+  shift
+  for _ in 1 2 3 4 5 6 7; do
+    under_mpi "$name-with" 2 'elapsed=([0-9.]+)' "$program" "$@"
+    # The same launch. It is refused once it has run, as no rank is heard from.
+    reverb-sweep --out "$name-without" --mpi -n 2 --variant default --repeats 1 --warmup 0 \
+      -- env -u LD_PRELOAD "$program" "$@" >report 2>log || true
+  done
+  with=$(figure "$name-with" 'map(.metric.value) | median')
+  without=$(sed -n 's/.*elapsed=//p' "$name-without"/logs/*.log | jq -s 'sort | .[length / 2 | floor]')
+}
+
+cost steady equal 1000 1
+target '% slower at 1,000 calls a second in each rank' \
+  "$(calculate "100 * ($with / $without - 1)")" 'at most' 1
+
+polls=3000000
+cost polls probing "$polls" 0
+printf '%-50s %8.0f (%.0f without the library)\n' 'ns for each poll of a tight loop' \
+  "$(calculate "1e9 * $with / $polls")" "$(calculate "1e9 * $without / $polls")"
