@@ -57,7 +57,7 @@ std::optional<std::chrono::nanoseconds> SliceLength(std::string_view text) {
     if (!text.ends_with(suffix)) continue;
     text.remove_suffix(suffix.size());
     const auto number = base::ParseNumber<double>(base::Trim(text));
-    if (!number || *number <= 0 || *number > 1e9) break;
+    if (!number || *number <= 0 || unit * *number > 1'000'000s) break;
     const auto length = std::chrono::round<std::chrono::nanoseconds>(unit * *number);
     return length > 0ns ? std::optional(length) : std::nullopt;
   }

@@ -6,6 +6,8 @@
 
 #include "run/host/watch.h"
 #include "run/record/identity.h"
+#include "run/sweep/say.h"
+#include "run/sweep/variants/command_setting.h"
 
 namespace sweep {
 
@@ -29,43 +31,62 @@ Runner::Runner(const Machine& machine, const Work& work, SysctlJournal& journal,
   for (const record::Run& run : earlier) checksums_.Disagreement(run);
 }
 
+Setting& Runner::CommandSettingOf(const Variant& variant) {
+  std::unique_ptr<Setting>& setting = command_settings_[variant.text];
+  if (!setting) setting = MakeCommandSetting(variant, machine_.kernel);
+  return *setting;
+}
+
 Attempt Runner::Run(const Configuration& configuration, const record::Sweep& sweep) {
+  if (not_restored_) throw std::runtime_error("stopping, since " + *not_restored_);
   if (const std::string now = machine_.kernel.Scheduler().name; now != machine_.scheduler.name) {
     throw std::runtime_error(fmt::format(
         "the scheduler is now {0}, not {1}. The same command goes on under {1} once that is back, "
         "or starts a block for {0}",
         now, machine_.scheduler.name));
   }
-  const auto started = std::chrono::system_clock::now();
-  journal_.Apply(configuration.variant.sysctls);
-  const host::Watch watch(machine_.kernel);
-  Attempt attempt = work_.Execute(configuration);
-  record::Run& run = attempt.run;
-  if (const auto disturbance = watch.Disturbance()) {
-    Reject(run, record::Status::kInvalid, *disturbance);
-  }
-  if (const auto fault = journal_.WhyNotInForce()) Reject(run, record::Status::kInvalid, *fault);
-  journal_.Restore();
-
   const record::Run& planned = configuration.planned;
+  SysctlChange sysctls(journal_, configuration.variant.sysctls);
+  std::vector<Setting*> settings = {&sysctls};
+  if (configuration.variant.commands) settings.push_back(&CommandSettingOf(configuration.variant));
+
+  auto started = std::chrono::system_clock::now();
+  std::optional<host::Watch> watch;
+  std::optional<std::string> disturbance;
+  SettledAttempt settled = RunUnder(settings, planned, [&] {
+    started = std::chrono::system_clock::now();
+    const host::Watch& watching = watch.emplace(machine_.kernel);
+    Attempt attempt = work_.Execute(configuration);
+    disturbance = watching.Disturbance();
+    return attempt;
+  });
+  record::Run& run = settled.attempt.run;
+  if (disturbance) Reject(run, record::Status::kInvalid, *disturbance);
+  not_restored_ = settled.not_restored;
+  // The record has only the first fault, and this one outlasts the sweep.
+  if (not_restored_ && !run.reason.value_or("").starts_with(*not_restored_)) Say(*not_restored_);
+  // A variant that never came into force leaves the machine as it is now.
+  if (!watch) watch.emplace(machine_.kernel);
+
   run.run_id = record::NewId();
-  // A sysctl can itself be what switches the scheduler.
-  const bool switched = watch.scheduler().name != machine_.scheduler.name;
-  run.scheduler = switched ? watch.scheduler().name : planned.scheduler;
+  // A helper or a sysctl can itself be what switches the scheduler.
+  const bool switched = watch->scheduler().name != machine_.scheduler.name;
+  run.scheduler = switched ? watch->scheduler().name : planned.scheduler;
   run.variant = planned.variant;
+  run.variant_command = configuration.variant.Command();
   run.label = planned.label;
   run.probes = planned.probes;
   run.load = planned.load;
   run.load_nice = planned.load_nice;
   run.host = machine_.host;
-  run.host->tunables = watch.tunables();
+  run.host->tunables = watch->tunables();
   run.host->scheduler_inferred =
-      watch.scheduler().inferred && run.scheduler == watch.scheduler().name;
+      watch->scheduler().inferred && run.scheduler == watch->scheduler().name;
   run.sweep = sweep;
   run.started = std::chrono::floor<std::chrono::seconds>(started);
   if (const auto fault = checksums_.Disagreement(run))
     Reject(run, record::Status::kInvalid, *fault);
-  return attempt;
+  return settled.attempt;
 }
 
 }  // namespace sweep

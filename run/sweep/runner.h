@@ -2,6 +2,8 @@
 #pragma once
 
 #include <map>
+#include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -31,10 +33,14 @@ class Runner {
   Attempt Run(const Configuration& configuration, const record::Sweep& sweep);
 
  private:
+  Setting& CommandSettingOf(const Variant& variant);
+
   const Machine& machine_;
   const Work& work_;
   SysctlJournal& journal_;
   ChecksumJudge checksums_;
+  std::map<std::string, std::unique_ptr<Setting>> command_settings_;
+  std::optional<std::string> not_restored_;
 };
 
 }  // namespace sweep

@@ -8,24 +8,29 @@
 #include <string>
 
 #include "run/host/scheduling.h"
+#include "run/process/descriptor.h"
+#include "run/sweep/variants/setting.h"
 
 namespace sweep {
 
-/// While this lives, every thread of the server is under the setting. Then they go back.
-class ServerSetting {
+/// Puts every thread of the server under the scheduling, those that start later included.
+class ServerSetting final : public Setting {
  public:
-  ServerSetting(pid_t server, const host::Scheduling& wanted);
-  ServerSetting(const ServerSetting&) = delete;
-  ServerSetting& operator=(const ServerSetting&) = delete;
-  ~ServerSetting();
+  ServerSetting(pid_t server, const host::Scheduling& wanted) : server_(server), wanted_(wanted) {}
 
-  /// Why some thread, old or new, is not under the setting now.
-  std::optional<std::string> Fault() const;
+  std::optional<std::string> Apply() override;
+  std::optional<std::string> Check() override;
+  std::optional<std::string> Restore() override;
 
  private:
+  void StartHeir();
+  std::optional<std::string> PutBack();
+
   pid_t server_;
   host::Scheduling wanted_;
   std::map<int, host::Scheduling> before_;
+  pid_t heir_ = 0;  ///< A fork that puts the threads back if the sweep is killed.
+  process::Descriptor lifeline_;
 };
 
 /// Throws unless the server can be put under the setting and also taken out of it again.

@@ -91,4 +91,18 @@ void SysctlJournal::Restore() {
     process::Require(ftruncate(file_.number(), 0) == 0, "cannot empty " + path_.string());
 }
 
+std::optional<std::string> SysctlChange::Apply() {
+  journal_.Apply(sysctls_);
+  return std::nullopt;
+}
+
+std::optional<std::string> SysctlChange::Restore() {
+  try {
+    journal_.Restore();
+    return std::nullopt;
+  } catch (const std::runtime_error& error) {
+    return error.what();
+  }
+}
+
 }  // namespace sweep

@@ -6,6 +6,7 @@
 
 #include "run/host/kernel.h"
 #include "run/process/descriptor.h"
+#include "run/sweep/variants/setting.h"
 #include "run/sweep/variants/variant.h"
 
 namespace sweep {
@@ -37,6 +38,21 @@ class SysctlJournal {
   process::Descriptor file_;
   std::vector<SysctlSetting> old_values_;
   std::vector<SysctlSetting> applied_;
+};
+
+/// The sysctls of one variant.
+class SysctlChange final : public Setting {
+ public:
+  SysctlChange(SysctlJournal& journal, const std::vector<SysctlSetting>& sysctls)
+      : journal_(journal), sysctls_(sysctls) {}
+
+  std::optional<std::string> Apply() override;
+  std::optional<std::string> Check() override { return journal_.WhyNotInForce(); }
+  std::optional<std::string> Restore() override;
+
+ private:
+  SysctlJournal& journal_;
+  const std::vector<SysctlSetting>& sysctls_;
 };
 
 }  // namespace sweep

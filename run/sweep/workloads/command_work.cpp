@@ -103,15 +103,8 @@ Attempt CommandWork::Measure(const Configuration& configuration) const {
 Attempt CommandWork::Execute(const Configuration& configuration) const {
   if (auto failure = command_.FailureToPrepare(configuration.planned)) return *failure;
   if (!own_.server_pid) return Measure(configuration);
-  const ServerSetting setting(*own_.server_pid, configuration.variant.scheduling);
-  Attempt attempt{.run = configuration.planned};
-  auto fault = setting.Fault();
-  if (!fault) {
-    attempt = Measure(configuration);
-    fault = setting.Fault();
-  }
-  if (fault) Reject(attempt.run, record::Status::kInvalid, *fault);
-  return attempt;
+  ServerSetting server(*own_.server_pid, configuration.variant.scheduling);
+  return RunUnder({&server}, configuration.planned, [&] { return Measure(configuration); }).attempt;
 }
 
 }  // namespace sweep

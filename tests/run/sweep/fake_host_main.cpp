@@ -1,16 +1,23 @@
 // reverb-sweep with real processes and signals, but with the kernel's facts taken from ./tree.
+// The commands that reboot, and the start-up folders, are those below ./tree too.
+
+#include <unistd.h>
 
 #include "run/host/freebsd_kernel.h"
 #include "run/host/linux_kernel.h"
-#include "run/sweep/sweep.h"
+#include "run/sweep/boots/boots.h"
 #include "tests/support/fake_freebsd.h"
 
 int main(int argc, char** argv) {
   const auto tree = std::filesystem::absolute("tree");
+  // Never the real root, by whatever link.
+  if (std::error_code absent; equivalent(tree, "/", absent)) return 99;
   support::FakeFreeBsd system(tree);
   host::FreeBsdKernel freebsd(system);
   host::LinuxKernel linux_kernel(tree);
-  return static_cast<int>(
-      sweep::Main({argv + 1, argv + argc},
-                  exists(tree / "sysctl") ? static_cast<host::Kernel&>(freebsd) : linux_kernel));
+  return static_cast<int>(sweep::MainWithBoots(
+      {argv + 1, argv + argc},
+      {.kernel = exists(tree / "sysctl") ? static_cast<host::Kernel&>(freebsd) : linux_kernel,
+       .root = tree,
+       .superuser = geteuid() + (exists(tree / "not-root") ? 1 : 0)}));
 }

@@ -1,0 +1,136 @@
+#include "run/host/next_boot.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "run/base/shell_text.h"
+#include "run/base/text.h"
+
+namespace host {
+namespace {
+
+/// 6.1 is a part of 6.1.0-18-amd64, and so is amd64, but not of 6.12.0 or 5.6.1.
+bool HasWholePart(const std::string& release, const std::string& part) {
+  const std::string text = base::Lower('-' + release + '-');
+  const std::string wanted = base::Lower(part);
+  for (std::size_t at = 1; (at = text.find(wanted, at)) != std::string::npos; ++at) {
+    if (base::Contains("-+_", text.substr(at - 1, 1)) &&
+        base::Contains("-+_.", text.substr(at + wanted.size(), 1))) {
+      return true;
+    }
+  }
+  return false;
+}
+
+std::optional<std::string> InAnyCase(const std::vector<std::string>& names,
+                                     const std::string& name) {
+  const auto found = std::ranges::find(names, base::Lower(name), base::Lower);
+  return found == names.end() ? std::nullopt : std::optional(*found);
+}
+
+}  // namespace
+
+NextBoot::NextBoot(const Kernel& kernel, std::filesystem::path root)
+    : kernel_(kernel), root_(std::move(root)), freebsd_(kernel.Facts().os == "FreeBSD") {}
+
+std::filesystem::path NextBoot::LastingFolder() const {
+  return root_ / (freebsd_ ? "var/db" : "var/lib");
+}
+
+std::optional<std::string> NextBoot::WhyNoEntry() const {
+  // The test that sd_booted(3) makes.
+  if (freebsd_ || is_directory(root_ / "run/systemd/system")) return std::nullopt;
+  return "on Linux the start-up entry needs systemd, which is not running here";
+}
+
+StartUpEntry NextBoot::Entry() const {
+  if (freebsd_) return {.file = root_ / "usr/local/etc/rc.d/reverb_sweep", .executable = true};
+  const std::filesystem::path units = root_ / "etc/systemd/system";
+  return {.file = units / "reverb-sweep.service",
+          .link = units / "multi-user.target.wants/reverb-sweep.service"};
+}
+
+std::string NextBoot::EntryText(const std::filesystem::path& program,
+                                const std::string& flag) const {
+  constexpr const char* kOrigin =
+      "# Made by reverb-sweep --boots; reverb-sweep --cancel removes it.";
+  if (freebsd_) {
+    // rc passes over a local script without PROVIDE. With no rcvar, rc.conf needs no line.
+    return fmt::format(
+        "#!/bin/sh\n{}\n"
+        "# PROVIDE: reverb_sweep\n"
+        "# REQUIRE: LOGIN\n"
+        ". /etc/rc.subr\n"
+        "name=reverb_sweep\n"
+        "start_cmd=reverb_sweep_start\n"
+        "stop_cmd=:\n"
+        "reverb_sweep_start() {{ /usr/sbin/daemon -f -S -T reverb-sweep {}; }}\n"
+        "run_rc_command \"$1\"\n",
+        kOrigin, base::ShellCommand({program, flag}));
+  }
+  // KillMode: the sweep ends its own processes, in order. TasksMax: a job may need thousands.
+  return fmt::format(
+      "{}\n[Unit]\n"
+      "Description=reverb-sweep across reboots\n"
+      "After=network.target remote-fs.target\n"
+      "[Service]\n"
+      "ExecStart=\"{}\" {}\n"
+      "KillMode=mixed\n"
+      "TasksMax=infinity\n",
+      kOrigin, program.string(), flag);
+}
+
+NextBoot::Command NextBoot::Reboot() const {
+  if (freebsd_) return {root_ / "sbin/shutdown", "-r", "now"};
+  return {root_ / "bin/systemctl", "reboot"};
+}
+
+std::optional<NextBoot::Command> NextBoot::Select(const std::string& scheduler) const {
+  if (!freebsd_) return std::nullopt;
+  const std::string nextboot = root_ / "sbin/nextboot";
+  const std::string running =
+      std::filesystem::path(kernel_.ReadSysctl("kern.bootfile").value_or("/boot/kernel/kernel"))
+          .parent_path()
+          .filename();
+  // In the kernel's own capitals: any other spelling silently boots the first that it has.
+  const std::vector<std::string> available = kernel_.Facts().available_schedulers;
+  if (const auto name = InAnyCase(available, scheduler); name && available.size() > 1) {
+    Command command = {nextboot, "-e", "kern.sched.name=" + *name};
+    if (running != "kernel") command.insert(command.end(), {"-k", running});
+    return command;
+  }
+  const auto name = InAnyCase(kernel_.BootSchedulers(), scheduler);
+  if (!name) {
+    throw std::runtime_error(fmt::format("the schedulers are {}; for {} give --boot-command",
+                                         base::Listed(kernel_.BootSchedulers()), scheduler));
+  }
+  // One scheduler to a kernel, installed as StepsToBoot says.
+  const std::string now = kernel_.Scheduler().name;
+  if (*name == now) return Command{nextboot, "-k", running};
+  if (is_directory(root_ / ("boot/kernel." + *name))) {
+    return Command{nextboot, "-k", "kernel." + *name};
+  }
+  if (running == "kernel." + now) return Command{nextboot, "-k", "kernel"};
+  throw std::runtime_error(fmt::format("no kernel here has {}. --boots needs step 1 of these:\n{}",
+                                       *name, kernel_.StepsToBoot(*name)));
+}
+
+NextBoot::Command NextBoot::Deselect() const { return {root_ / "sbin/nextboot", "-D"}; }
+
+std::optional<std::string> NextBoot::Running(const std::vector<std::string>& names) const {
+  const std::string release = kernel_.Facts().release +
+                              (freebsd_ ? '-' + kernel_.ReadSysctl("kern.ident").value_or("") : "");
+  std::optional<std::string> best;
+  for (const std::string& name : names) {
+    // A kernel that is called GENERIC-4BSD may still run ULE.
+    const bool answers = InAnyCase(kernel_.BootSchedulers(), name)
+                             ? base::Lower(name) == base::Lower(kernel_.Scheduler().name)
+                             : HasWholePart(release, name);
+    if (answers && name.size() > best.value_or("").size()) best = name;
+  }
+  return best;
+}
+
+}  // namespace host

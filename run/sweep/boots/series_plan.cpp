@@ -1,0 +1,142 @@
+#include "run/sweep/boots/series_plan.h"
+
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cstdlib>
+
+#include "run/base/shell_text.h"
+#include "run/host/syscalls.h"
+#include "run/sweep/boots/trust.h"
+#include "run/sweep/say.h"
+
+extern char** environ;  // NOLINT(readability-redundant-declaration): FreeBSD's headers lack it.
+
+namespace sweep {
+namespace {
+
+std::string UsersPath() {
+  const char* path = std::getenv("PATH");
+  return path != nullptr ? path : "/usr/bin:/bin";
+}
+
+/// The same in every boot, the first included, whoever started the series.
+base::Strings SeriesEnvironment(const BootHost& host) {
+  base::Strings folders;
+  for (const std::string& folder : base::SplitCopy(UsersPath(), ":")) {
+    try {
+      if (!folder.starts_with('/') || std::ranges::count(folders, folder) > 0) continue;
+      Trust(host).CheckProgramFolder(folder);
+      folders.push_back(folder);
+    } catch (const Untrusted& why) {
+      Say(fmt::format("{} is left out of PATH, since {}", folder, why.what()));
+    }
+  }
+  // An empty PATH would mean the working folder.
+  if (folders.empty()) folders = {"/usr/bin", "/bin"};
+  base::Strings environment = {"PATH=" + base::Join(folders, ":"),
+                               "HOME=" + (host.root / "root").string()};
+  for (char** variable = environ; *variable != nullptr; ++variable) {
+    for (const char* prefix : {"REVERB_", "OMPI_", "PMIX_", "PRTE_", "OMP_", "MALLOC_"}) {
+      if (std::string_view(*variable).starts_with(prefix)) environment.emplace_back(*variable);
+    }
+  }
+  return environment;
+}
+
+base::Strings SelectCommand(const BootOptions& options, const BootHost& host,
+                            const std::string& boot) {
+  if (options.command) return {"/bin/sh", "-c", base::Replaced(*options.command, "{boot}", boot)};
+  try {
+    if (const auto command = host.next_boot().Select(boot)) return *command;
+  } catch (const std::runtime_error& error) {
+    throw base::UsageError(fmt::format("--boots: {}", error.what()));
+  }
+  throw base::UsageError(
+      "here --boots needs a --boot-command that selects the next boot, such as "
+      "'grub-reboot \"Advanced options for Debian GNU/Linux>Debian GNU/Linux, with Linux "
+      "{boot}\"'");
+}
+
+}  // namespace
+
+Series PlanSeries(const BootOptions& options, const BootHost& host) {
+  Series series{.boots = options.boots,
+                .program = host::OwnExecutable(),
+                .folder = std::filesystem::current_path(),
+                .out = absolute(options.out),
+                .quiet = options.quiet};
+  for (const std::string& boot : series.boots) {
+    series.select.push_back(SelectCommand(options, host, boot));
+  }
+  if (!options.command) series.deselect = host.next_boot().Deselect();
+  series.environment = SeriesEnvironment(host);
+  series.block = {options.script ? absolute(*options.script) : series.program, "--out", series.out,
+                  "--no-report"};
+  series.block.insert(series.block.end(), options.sweep_arguments.begin(),
+                      options.sweep_arguments.end());
+  const auto running = host.next_boot().Running(series.boots);
+  const bool starts_here = running && base::Lower(*running) == base::Lower(series.boots.front());
+  series.planned_reboots = static_cast<int>(series.boots.size()) - (starts_here ? 1 : 0);
+  return series;
+}
+
+std::string DescribeSeries(const Series& series, const BootHost& host) {
+  const SeriesFiles files(host);
+  const host::NextBoot next_boot = host.next_boot();
+  std::string text = fmt::format("{} and {}, with no warning to anyone who is logged in:\n",
+                                 base::Counted(series.boots.size(), "block"),
+                                 base::Counted(series.planned_reboots, "reboot"));
+  for (std::size_t i = 0; i < series.boots.size(); ++i) {
+    if (i + series.planned_reboots < series.boots.size()) {
+      text += fmt::format("  {}. {}: run a block now, in this boot\n", i + 1, series.boots[i]);
+      continue;
+    }
+    text += fmt::format(
+        "  {0}. {1}: {2}\n"
+        "     {3}\n"
+        "     check that it is {1}, wait for {4:g} s of quiet, run a block\n",
+        i + 1, series.boots[i], base::ShellCommand(series.select[i]),
+        base::ShellCommand(next_boot.Reboot()), series.quiet.count());
+  }
+  text += fmt::format(
+      "Each block, as root in {}:\n  {}\nwith only this environment:\n  {}\n"
+      "Until the end, a failure or reverb-sweep --cancel, these stay:\n  {}\n  {}\n"
+      "The report will be {}, and the log is boots.log beside it.\n",
+      series.folder.string(), base::ShellCommand(series.block),
+      base::ShellCommand(series.environment), files.entry().file.string(), files.state().string(),
+      (series.out / "report.txt").string());
+  if (!next_boot.Running(series.boots)) {
+    text += fmt::format(
+        "None of the names fits this boot ({} on {}). Each must be a kernel's\n"
+        "scheduler or a part of its release, or the series stops there.\n",
+        host.kernel.Scheduler().name, host.kernel.Facts().release);
+  }
+  return text;
+}
+
+base::Strings SeriesObstacles(const Series& series, const BootHost& host) {
+  base::Strings obstacles;
+  if (geteuid() != host.superuser) obstacles.emplace_back("--boots needs root");
+  if (SeriesFiles(host).HasEntry()) {
+    obstacles.emplace_back("a series of boots is under way; reverb-sweep --cancel ends it");
+  }
+  try {
+    Trust(host).CheckSeries(series, UsersPath());
+  } catch (const Untrusted& why) {
+    obstacles.push_back(fmt::format(
+        "{}, and root would rely on it unattended. Install the programs (as root: cmake --install "
+        "build), and run the installed reverb-sweep in a new folder of root's, such as "
+        "/root/sweep. Copy there, as root, any file of your own that the command needs",
+        why.what()));
+  }
+  if (const auto why = host.next_boot().WhyNoEntry()) obstacles.push_back(*why);
+  for (const std::string& program : {series.program.string(), series.block.front()}) {
+    if (program.find_first_of("\"'\\%$=\n") == std::string::npos) continue;
+    obstacles.push_back(program + " has a character that a start-up entry cannot hold; move it");
+  }
+  return obstacles;
+}
+
+}  // namespace sweep

@@ -1,0 +1,180 @@
+// --with, --set and --undo: real helpers and real signals, on a fake kernel tree.
+
+#include <csignal>
+
+#include "tests/run/sweep/fixture.h"
+#include "tests/support/fake_trees.h"
+#include "tests/support/process.h"
+
+namespace sweep {
+namespace {
+
+using support::Eventually;
+
+class Helper : public SweepTest {
+ protected:
+  void SetUp() override {
+    support::FakeLinuxTree(folder);
+    folder.Write("tree/sys/kernel/sched_ext/state", "disabled\n");
+    folder.Write("tree/sys/kernel/sched_ext/root/ops", "");
+    WriteScript("load", "cd tree/sys/kernel/sched_ext; echo \"$1\" >root/ops; echo enabled >state");
+    WriteScript("unload", "echo disabled >tree/sys/kernel/sched_ext/state");
+    WriteScript("scx_fake", R"(trap './unload; echo INT >>events; exit' INT
+sleep "${2:-0}"; ./load "$1"; echo "$1 is attached"; echo loaded >>events
+while :; do sleep 0.05; done)");
+  }
+
+  std::string Events() const {
+    return exists(folder.path() / "events") ? folder.Read("events") : "";
+  }
+
+  const std::string pair = "--set x='echo set >>events' --undo x='echo undo >>events' ";
+};
+
+TEST_F(Helper, IsAwaitedAndItsSchedulerIsRecordedAsTheKernelNamesIt) {
+  const std::string arguments =
+      "--variant default --with slow='./scx_fake lavd_1.0.9 1.2' -- "
+      "sh -c 'cat tree/sys/kernel/sched_ext/state >>seen'";
+  const auto runs = RunsAfter(FakeSweep(arguments));
+  ASSERT_EQ(runs.size(), 2);
+  const bool first = runs[0].variant == "slow";
+  const record::Run& with = runs[first ? 0 : 1];
+  EXPECT_EQ(folder.Read("seen"), first ? "enabled\ndisabled\n" : "disabled\nenabled\n");
+  EXPECT_EQ(with.scheduler, "scx_lavd");
+  EXPECT_EQ(with.variant_command, "./scx_fake lavd_1.0.9 1.2");
+  EXPECT_EQ(with.host.value().tunables.at("sched_ext.ops"), "lavd_1.0.9");
+  EXPECT_EQ(runs[first ? 1 : 0].scheduler, "EEVDF");
+  EXPECT_EQ(Events(), "loaded\nINT\n");
+}
+
+TEST_F(Helper, APlanOfHelpersAloneResumes) {
+  FakeSweep("--with a='./scx_fake a' -- true");
+  EXPECT_EQ(RunsAfter(FakeSweep("--with a='./scx_fake a' -- true")).size(), 1);
+}
+
+TEST_F(Helper, OneThatChangesNoSchedulerKeepsTheMachines) {
+  const auto outcome = FakeSweep("--with nap='sleep 1000' --ready-timeout 0.2 -- true");
+  EXPECT_EQ(RunsAfter(outcome).at(0).scheduler, "EEVDF");
+  EXPECT_THAT(outcome.err, HasSubstr("changes no scheduler"));
+}
+
+TEST_F(Helper, ReadyHoldsTheRunBack) {
+  EXPECT_EQ(FakeSweep("--with h='sleep 0.3; touch up; exec sleep 1000' --ready h='test -e up' "
+                      "-- test -e up")
+                .status,
+            0);
+}
+
+TEST_F(Helper, OneThatNeverLoadsOrExitsAtOnceRunsNoJob) {
+  FakeSweep("--with a='./scx_fake a 1000' --ready-timeout 0.2 -- touch ran");
+  FakeSweep("--with b='echo no BTF here >&2; exit 3' -- touch ran");
+  ASSERT_THAT(Statuses(), ElementsAre(Status::kInvalid, Status::kInvalid));
+  EXPECT_THAT(Runs()[0].reason.value(), HasSubstr("loaded no scheduler within 0.2 s"));
+  EXPECT_THAT(Runs()[1].reason.value(), HasSubstr("exited with status 3"));
+  EXPECT_THAT(Runs()[1].reason.value(), HasSubstr("no BTF here"));
+  EXPECT_FALSE(exists(folder.path() / "ran"));
+}
+
+TEST_F(Helper, AnEjectionOrAnExitMakesTheRunInvalidWithItsOutput) {
+  FakeSweep("--with a='./scx_fake a' -- ./unload");
+  FakeSweep(
+      "--with b='until [ -e go ]; do sleep 0.02; done; echo stall; echo $$ >pid' --ready b=true -- "
+      "sh -c 'touch go; until [ -s pid ] && ! kill -0 $(cat pid); do sleep 0.02; done; sleep 0.2'");
+  ASSERT_THAT(Statuses(), ElementsAre(Status::kInvalid, Status::kInvalid));
+  EXPECT_THAT(Runs()[0].reason.value(), HasSubstr("ejected"));
+  EXPECT_THAT(Runs()[0].stderr_tail.value(), HasSubstr("a is attached"));
+  EXPECT_EQ(Runs()[1].stderr_tail, "stall\n");
+}
+
+TEST_F(Helper, ASchedulerThatStaysStopsTheSweep) {
+  EXPECT_THAT(FakeSweep("--with a='./load a; exec sleep 1000' --ready a='grep -q enabled "
+                        "tree/sys/kernel/sched_ext/state' --ready-timeout 1 --repeats 3 -- true"),
+              FailsWith(1, "scx_a stayed after a had ended"));
+  EXPECT_THAT(Statuses(), ElementsAre(Status::kInvalid));
+}
+
+TEST_F(Helper, AStubbornOneGetsIntTermAndKill) {
+  WriteScript("stubborn", R"(trap 'echo INT >>events' INT; trap 'echo TERM >>events' TERM
+echo $$ >pid; while :; do sleep 0.1; done)");
+  EXPECT_EQ(FakeSweep("--with s='exec ./stubborn' --ready s='test -s pid' -- false").status, 1);
+  EXPECT_EQ(Events(), "INT\nTERM\n");
+  EXPECT_FALSE(support::IsAlive(std::stoi(folder.Read("pid"))));
+}
+
+TEST_F(Helper, ItEndsAndASwitchIsUndoneHoweverTheSweepDies) {
+  for (const auto& [variant, events] : std::map<std::string, std::string>{
+           {"--with a='./scx_fake a' ", "loaded\nINT\n"}, {pair, "set\nundo\n"}}) {
+    for (const auto& [signal, forks_too] :
+         {std::pair(SIGINT, false), {SIGKILL, false}, {SIGKILL, true}}) {
+      folder.Write("events", "");
+      support::Background sweep(folder, Line(variant + "-- tail -f /dev/null", kFakeHostSweep));
+      sweep.AwaitDescendants("tail", 1);
+      const std::vector<pid_t> all = sweep.Descendants();
+      std::vector<pid_t> victims = {sweep.pid()};
+      if (forks_too) {
+        for (const pid_t fork : sweep.Descendants("fake-host-sweep")) victims.push_back(fork);
+        for (const pid_t pid : victims) kill(pid, SIGSTOP);
+      }
+      for (const pid_t pid : victims) kill(pid, signal);
+      sweep.Wait();
+      const std::string expected = events;
+      EXPECT_TRUE(Eventually([&] { return Events() == expected; }, 20)) << variant << Events();
+      if (!forks_too) {
+        EXPECT_TRUE(Eventually([&] { return support::AllGone(all); }));
+      }
+    }
+  }
+}
+
+TEST_F(Helper, ASwitchSurroundsEachOfItsRunsEvenAFailedOne) {
+  EXPECT_EQ(FakeSweep(pair + "--repeats 2 -- sh -c 'echo run >>events; false'").status, 1);
+  EXPECT_EQ(Events(), "set\nrun\nundo\nset\nrun\nundo\n");
+  EXPECT_EQ(Runs().at(0).variant_command, "echo set >>events");
+}
+
+TEST_F(Helper, AFailedSetIsUndoneAndAFailedUndoStopsTheSweep) {
+  EXPECT_THAT(FakeSweep("--set x='echo denied; false' --undo x='echo undo >>events' -- touch ran"),
+              FailsWith(1, "denied"));
+  EXPECT_EQ(Events(), "undo\n");
+  EXPECT_FALSE(exists(folder.path() / "ran"));
+  EXPECT_THAT(FakeSweep("--set y=true --undo y=false --repeats 3 -- true"),
+              FailsWith(1, "put the setting back by hand"));
+  EXPECT_EQ(Runs().size(), 2);
+}
+
+TEST_F(Helper, ADryRunShowsTheCommandsAndRunsNone) {
+  const auto outcome = FakeSweep(pair + "--with a='./scx_fake a' --dry-run -- true");
+  for (const char* command : {"echo set", "echo undo", "./scx_fake a"}) {
+    EXPECT_THAT(outcome.out, HasSubstr(command));
+  }
+  EXPECT_EQ(Events(), "");
+}
+
+TEST_F(Helper, WrongCallsNameTheirCause) {
+  for (const auto& [flags, cause] :
+       std::map<std::string, std::string>{{"--with scx_lavd", "NAME=COMMAND"},
+                                          {"--with 'scx_lavd --slice=3'", "NAME=COMMAND"},
+                                          {"--with Batch=true", "built-in"},
+                                          {"--with a=true --with a=false", "two different"},
+                                          {"--set a=true", "needs --undo"},
+                                          {"--with a=true --undo a=true", "no --set"},
+                                          {"--ready a=true", "has that name"}}) {
+    EXPECT_THAT(FakeSweep(flags + " -- true"), FailsWith(2, cause));
+  }
+}
+
+TEST_F(Helper, AServerGoesBackAfterASigkillOfTheSweep) {
+  if (!OnLinux()) GTEST_SKIP() << "batch is Linux's";
+  const support::Background server(folder, "sleep 1000");
+  const auto policy = [&] { return host::GetScheduling(server.pid()).value().policy; };
+  support::Background sweep(folder, Line("--variant batch --server " +
+                                         std::to_string(server.pid()) + " -- tail -f /dev/null"));
+  sweep.AwaitDescendants("tail", 1);
+  EXPECT_EQ(policy(), record::Policy::kBatch);
+  kill(sweep.pid(), SIGKILL);
+  sweep.Wait();
+  EXPECT_TRUE(Eventually([&] { return policy() == record::Policy::kNormal; }));
+}
+
+}  // namespace
+}  // namespace sweep
