@@ -4,6 +4,7 @@
 
 #include <cmath>
 
+#include "run/host/machine.h"
 #include "run/host/watch.h"
 #include "run/record/identity.h"
 #include "run/sweep/say.h"
@@ -56,7 +57,11 @@ Attempt Runner::Run(const Configuration& configuration, const record::Sweep& swe
   SettledAttempt settled = RunUnder(settings, planned, [&] {
     started = std::chrono::system_clock::now();
     const host::Watch& watching = watch.emplace(machine_.kernel);
-    Attempt attempt = work_.Execute(configuration);
+    // A quota can change during a sweep, and does not bind every policy or scheduler.
+    Configuration now = configuration;
+    now.planned.cpu_quota =
+        host::BindingQuota(machine_.kernel, machine_.cpus, now.variant.scheduling.policy);
+    Attempt attempt = work_.Execute(now);
     disturbance = watching.Disturbance();
     return attempt;
   });

@@ -49,6 +49,7 @@ make_image() {
   (cd "$kernel" && find lib/modules -type f |
     grep -E '/(virtio|net/(9p|sunrpc|dns_res)|fs/(9p|netfs|fscache|overlayfs|nfs|lockd|ext4|jbd2|mbcache)|crc16|crc32c_gen)' |
     xargs cp --parents -t "$image")
+  find "$image" -name '*.ko.xz' -exec unxz {} +
   printf %s "$3" >"$image/job/path"
   printf %s "$bin" >"$image/job/bin"
   printf %s "$2" >"$image/job/script"

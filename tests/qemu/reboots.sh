@@ -44,6 +44,7 @@ while [ -z "$status" ]; do
   else
     wait "$qemu" || die "QEMU failed or ran out of time; see $work/kernel.log"
   fi
+  ! grep -a 'Kernel panic' "$work/kernel.log" || die "see $work/kernel.log"
   status=$(tr -cd 0-9 <"$run/status")
 done
 

@@ -209,9 +209,9 @@ TEST_F(Boots, AMachineThatStaysBusyRunsNoBlock) {
   ASSERT_EQ(BeginLinux("--yes").status, 0);
   BootLinux("6.12.3");
   // A pipe, so that every look finds more ticks than the last.
-  WriteScript("ticker", R"(mkfifo -m 644 tree/proc/stat; t=0
+  WriteScript("ticker", R"(mkfifo -m 644 tree/proc/stat; t=0; cpus=$(seq 0 1023)
 while :; do t=$((t + 1000))
-  awk -v t=$t 'BEGIN { for (c = 0; c < 1024; ++c) print "cpu" c, t, "0 0 0 0 0 0 0" }' >tree/proc/stat
+  printf "cpu%s $t 0 0 0 0 0 0 0\n" $cpus >tree/proc/stat
   sleep 0.005
 done)");
   const support::Background ticker(folder, "./ticker");
