@@ -32,10 +32,10 @@ bool IsTraced(const record::Run& planned) {
   return std::ranges::count(planned.probes, record::Probe::kTrace) > 0;
 }
 
-std::string PutFirstIn(const char* variable, const std::string& item) {
+std::string PutLastIn(const char* variable, const std::string& item) {
   const char* others = std::getenv(variable);
   const bool is_alone = others == nullptr || *others == '\0';
-  return fmt::format("{}={}{}{}", variable, item, is_alone ? "" : ":", is_alone ? "" : others);
+  return fmt::format("{}={}{}{}", variable, is_alone ? "" : others, is_alone ? "" : ":", item);
 }
 
 /// For the ranks, and not for mpirun.
@@ -47,10 +47,10 @@ base::Strings RankEnvironment(const std::filesystem::path& library,
       "TMPDIR=" + std::filesystem::temp_directory_path().string()};
   // The loader splits LD_PRELOAD at blanks, but not its search path.
   if (base::Contains(library.string(), " ")) {
-    settings.push_back(PutFirstIn("LD_LIBRARY_PATH", library.parent_path()));
-    settings.push_back(PutFirstIn("LD_PRELOAD", library.filename()));
+    settings.push_back(PutLastIn("LD_LIBRARY_PATH", library.parent_path()));
+    settings.push_back(PutLastIn("LD_PRELOAD", library.filename()));
   } else {
-    settings.push_back(PutFirstIn("LD_PRELOAD", library));
+    settings.push_back(PutLastIn("LD_PRELOAD", library));
   }
   return settings;
 }
