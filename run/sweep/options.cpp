@@ -66,13 +66,13 @@ void AddCommonFlags(Flags& flags, Options& options) {
 }
 
 void AddProbeFlags(Flags& flags, std::vector<record::Probe>& probes) {
-  const auto add = [&](record::Probe probe, const char* help) -> base::Flag& {
-    return flags.Add("--" + std::string(Name(probe)), "", help, [&, probe](const std::string&) {
+  const auto add = [&](record::Probe probe, const char* help) {
+    flags.Add("--" + std::string(Name(probe)), "", help, [&, probe](const std::string&) {
       const auto place = std::ranges::lower_bound(probes, probe);
       if (place == probes.end() || *place != probe) probes.insert(place, probe);
     });
   };
-  add(record::Probe::kWatch, "Sample which process sits on which CPU").Common();
+  add(record::Probe::kWatch, "Sample which process sits on which CPU");
   add(record::Probe::kLatency, "Measure wake-up delays beside the job");
   add(record::Probe::kTrace, "Keep a Trace Event file of each run");
 }

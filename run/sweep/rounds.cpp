@@ -67,6 +67,11 @@ void Rounds::Keep(const Attempt& attempt) {
   const std::string& id = attempt.run.run_id;
   results_.Append(attempt.run);
   if (attempt.log) results_.Save(fmt::format("logs/{}.log", id), *attempt.log);
+  if (attempt.run.status == record::Status::kOk && !attempt.files.contains(kTraceSuffix) &&
+      std::ranges::count(attempt.run.probes, record::Probe::kTrace) > 0) {
+    line_.Clear();
+    Say(fmt::format("warning: run {} left no trace", id));
+  }
   for (const auto& [suffix, text] : attempt.files) {
     results_.Save(suffix == kTraceSuffix ? fmt::format("traces/{}.json", id)
                                          : fmt::format("logs/{}{}", id, suffix),

@@ -47,7 +47,7 @@ for pair in 'wall_s .mean' 'cpu_s .user+.system'; do
 done
 
 hyperfine_json clear.json --runs 1 --output ./report \
-  'reverb-sweep --out clear -n cpus+1 --variant default --variant slice=100ms --until-clear'
+  'reverb-sweep --out clear --dispatch dynamic -n cpus+1 --variant default --variant slice=100ms --until-clear'
 target 'seconds to a verdict on the 100 ms slice' "$(jq '.results[0].mean' clear.json)" 'at most' 60 \
   "$(reverb-collect clear --format json | jq -r '.comparisons[].verdict // empty')"
 

@@ -75,7 +75,7 @@ Calibration ParseSizing(const std::string& flag, const std::string& text) {
     throw base::UsageError(flag + " takes a cell's seconds and a number of CPUs, as in 0.0001,16");
   }
   return {.cell_time = record::Seconds(base::PositiveNumber(flag, items[0], 1e3)),
-          .cpus = base::Whole(1, host::CpuSet().size())(flag, items[1])};
+          .cpus = base::Whole(1, static_cast<int>(host::CpuSet().size()))(flag, items[1])};
 }
 
 std::filesystem::path CalibrationFile(reverb::Input input) {
