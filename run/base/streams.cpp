@@ -1,6 +1,7 @@
 #include "run/base/streams.h"
 
 #include <fcntl.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <iostream>
@@ -18,9 +19,10 @@ void OccupyStandardStreams() {
 }
 
 void FlushStandardOutput() {
-  if (!std::cout.flush()) {
-    throw std::runtime_error("cannot write to standard output; is its disk full?");
-  }
+  if (std::cout.flush()) return;
+  struct stat output {};
+  if (fstat(STDOUT_FILENO, &output) == 0 && S_ISFIFO(output.st_mode)) return;
+  throw std::runtime_error("cannot write to standard output; is its disk full?");
 }
 
 }  // namespace base

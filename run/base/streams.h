@@ -7,7 +7,8 @@ namespace base {
 /// its number and get its output. To be called first.
 void OccupyStandardStreams();
 
-/// Throws unless all that was written to std::cout has arrived.
+/// Throws unless all that was written to std::cout has arrived, or went to a pipe whose reader had
+/// seen enough.
 void FlushStandardOutput();
 
 }  // namespace base

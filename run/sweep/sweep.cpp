@@ -96,7 +96,8 @@ ExitStatus Sweep(Options options, host::Kernel& kernel) {
   Forecast forecast(plan, *work, earlier);
 
   (options.dry_run ? std::cout : std::cerr) << PlanSummary(plan, block, forecast, options.warmups);
-  for (const std::string& doubt : Doubts(machine, record::ThisBuild())) Say("warning: " + doubt);
+  for (const std::string& doubt : Doubts(machine, options.variants, record::ThisBuild()))
+    Say("warning: " + doubt);
   if (block.SweepOf(0).id == plan.inherited_block && options.command.argv.empty()) {
     Say("warning: release 0.1.0 began this block, and a report keeps two builds of reverbmp "
         "apart; --again makes a whole block with this one");

@@ -18,7 +18,7 @@ void Line(std::string_view topic, std::string_view finding) {
   std::cout << fmt::format("{:<20}{}\n", topic, finding) << std::flush;
 }
 
-void CheckMachine(const Machine& machine) {
+void CheckMachine(const Options& options, const Machine& machine) {
   const record::Host& host = machine.host;
   const record::Build build = record::ThisBuild();
   std::cout << record::VersionText("reverb-sweep") << '\n';
@@ -33,12 +33,17 @@ void CheckMachine(const Machine& machine) {
   }
   for (const auto& [name, value] : host.tunables)
     Line("  tunable", fmt::format("{}={}", name, value));
+  if (host.unread_tunables) {
+    Line("  unreadable",
+         *host.unread_tunables +
+             ": a change there goes unseen; root can read it once debugfs is mounted");
+  }
   Line("CPUs", fmt::format("{} ({}), {}", machine.counts().cpus, host::CpuList(machine.cpus),
                            host.cpu_model.value_or("model unknown")));
   Line("  topology", host.topology.value_or("unknown, so cores are counted as CPUs"));
   Line("  quota", machine.quota ? fmt::format("{} CPUs", *machine.quota) : "none");
   Line("Boot id", host.boot_id ? "ok" : "missing: add --again after each reboot");
-  for (const std::string& doubt : Doubts(machine, build)) Line("Warning", doubt);
+  for (const std::string& doubt : Doubts(machine, options.variants, build)) Line("Warning", doubt);
 }
 
 /// Returns whether all that the user named are available.
@@ -112,7 +117,7 @@ bool CheckJob(Options options, const Machine& machine) {
 }  // namespace
 
 bool Check(Options options, const Machine& machine) {
-  CheckMachine(machine);
+  CheckMachine(options, machine);
   const bool variants_work = CheckVariants(options, machine);
   const bool ready = CheckJob(std::move(options), machine) && variants_work;
   std::cout << (ready ? "Ready to sweep.\n" : "Not ready: see the lines above.\n");

@@ -24,6 +24,33 @@ std::optional<double> BusyShare(const Machine& machine) {
   return std::nullopt;
 }
 
+std::vector<std::string> DoubtsOfTheIdeal(const Machine& machine,
+                                          const std::vector<Variant>& variants) {
+  std::vector<std::string> doubts;
+  if (const auto& kinds = machine.host.cpu_kinds) {
+    doubts.push_back(
+        fmt::format("the CPUs are not all equal ({}), and the ideal assumes that they "
+                    "are; run under taskset or cpuset on one kind",
+                    *kinds));
+  }
+  if (!machine.host.steal_accounted.value_or(true)) {
+    doubts.emplace_back(
+        "in this virtual machine, time that the hypervisor takes counts as the job's "
+        "CPU time, so the ideal and the budget can be off");
+  }
+  const auto quota = machine.kernel.CpuQuota();
+  for (const Variant& variant : variants) {
+    if (!quota || *quota >= machine.counts().cpus ||
+        machine.kernel.QuotaBinds(variant.scheduling.policy))
+      continue;
+    doubts.push_back(
+        fmt::format("the CPU quota is not known to bind variant {} under {}, so the "
+                    "ideal leaves it out",
+                    variant.text, machine.scheduler.name));
+  }
+  return doubts;
+}
+
 }  // namespace
 
 std::optional<std::string> WhyUnavailable(const Variant& variant, const host::Kernel& kernel) {
@@ -66,8 +93,9 @@ void CheckSettings(const Options& options, const host::Kernel& kernel, const Wor
   }
 }
 
-std::vector<std::string> Doubts(const Machine& machine, const record::Build& build) {
-  std::vector<std::string> doubts;
+std::vector<std::string> Doubts(const Machine& machine, const std::vector<Variant>& variants,
+                                const record::Build& build) {
+  std::vector<std::string> doubts = DoubtsOfTheIdeal(machine, variants);
   if (const auto share = BusyShare(machine)) {
     doubts.push_back(fmt::format(
         "the machine is busy: other processes are using {:.1f}% of the CPUs; end them if you can",

@@ -24,6 +24,7 @@ void CheckSettings(const Options& options, const host::Kernel& kernel, const Wor
                    SysctlJournal* journal);
 
 /// Reasons to doubt timings from this machine as it is now. Watches it for a moment.
-std::vector<std::string> Doubts(const Machine& machine, const record::Build& build);
+std::vector<std::string> Doubts(const Machine& machine, const std::vector<Variant>& variants,
+                                const record::Build& build);
 
 }  // namespace sweep

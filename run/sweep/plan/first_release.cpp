@@ -23,7 +23,7 @@ std::string FirstReleaseDigest(const Plan& plan, const Machine& machine, const r
         run.workload.id, run.variant, run.label, run.n.value_or(0),
         run.dispatch ? Name(*run.dispatch) : "", run.wait ? Name(*run.wait) : "",
         run.cells_per_task.value_or(0), run.bind ? Name(*run.bind) : "", run.load, run.load_nice,
-        run.cpus.value_or(0), run.cpu_quota.value_or(0), run.workload.filesystem.value_or("")));
+        run.cpus.value_or(0), machine.quota.value_or(0), run.workload.filesystem.value_or("")));
   }
   std::ranges::sort(lines);
   for (const auto& [name, value] : machine.host.tunables) {

@@ -79,6 +79,10 @@ void FillDefaults(Options& options, const Machine& machine) {
   } else if (std::exchange(options.counts, std::nullopt)) {
     Say("warning: the command has no {n}, so -n does nothing");
   }
+  if (!options.scheduler_name && base::Contains(machine.scheduler.name, "-or-")) {
+    Say("warning: this kernel runs " + machine.scheduler.name +
+        " and does not say which; give --scheduler");
+  }
   if (options.scheduler_name && !machine.scheduler.inferred &&
       *options.scheduler_name != machine.scheduler.name) {
     throw base::UsageError(
@@ -113,6 +117,7 @@ Plan MakePlan(const Options& options, const Machine& machine, const Work& work) 
         if (planned.steps && !options.variants_named && variant.text != "default") continue;
         planned.variant = variant.text;
         planned.variant_command = variant.Command();
+        if (!machine.kernel.QuotaBinds(variant.scheduling.policy)) planned.cpu_quota.reset();
         planned.load = load;
         planned.load_nice = load > 0 ? options.load_nice : 0;
         plan.configurations.push_back({variant, planned});

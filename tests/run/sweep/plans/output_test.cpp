@@ -104,6 +104,12 @@ TEST_F(Output, AFullStandardOutputIsAFailure) {
   EXPECT_THAT(folder.Read("results/report.txt"), HasSubstr(Runs().at(0).scheduler));
 }
 
+TEST_F(Output, AReaderThatLeavesEarlyIsNoFailure) {
+  const auto outcome = Sweep("--variant default -- sleep 0.1 | true");
+  EXPECT_THAT(outcome.err, HasSubstr("saved as results/report.txt"));
+  EXPECT_THAT(outcome.err, Not(HasSubstr("cannot write")));
+}
+
 class Meddling : public Output, public testing::WithParamInterface<const char*> {};
 
 TEST_P(Meddling, LosesNoRecord) {

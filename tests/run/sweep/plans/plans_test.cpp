@@ -7,6 +7,7 @@
 
 #include "run/base/text.h"
 #include "run/host/linux_kernel.h"
+#include "run/sweep/machine/preflight.h"
 #include "run/sweep/plan/block.h"
 #include "run/sweep/plan/first_release.h"
 #include "run/sweep/progress.h"
@@ -203,6 +204,30 @@ TEST_F(Plans, TheRepeatCommandHasWhatShapesTheRunsAndNothingLocal) {
   }
   for (const char* part : {"mine", "--again", "--no-report", "--reverbmp"}) {
     EXPECT_THAT(repeat, testing::Not(HasSubstr(part)));
+  }
+}
+
+TEST_F(Plans, WhatTheIdealAssumesInVainIsADoubt) {
+  Have(2, 2);
+  const auto doubts = [&] {
+    return base::Join(Doubts(machine, {ParseVariant("default"), ParseVariant("rr")}, {}), "\n");
+  };
+  machine.host.cpu_kinds.reset();
+  EXPECT_THAT(doubts(), testing::Not(HasSubstr("ideal")));
+  machine.host.cpu_kinds = "1 fast, 1 slow";
+  machine.host.steal_accounted = false;
+  folder.Write("tree/proc/self/cgroup", "0::/job\n");
+  folder.Write("tree/proc/self/mountinfo", "30 20 0:26 / /sys/fs/cgroup rw - cgroup2 cgroup2 rw\n");
+  folder.Write("tree/sys/fs/cgroup/job/cpu.max", "50000 100000\n");
+  EXPECT_THAT(doubts(), HasSubstr("not all equal (1 fast, 1 slow)"));
+  EXPECT_THAT(doubts(), HasSubstr("hypervisor"));
+  EXPECT_THAT(doubts(), HasSubstr("to bind variant rr"));
+  EXPECT_THAT(doubts(), testing::Not(HasSubstr("to bind variant default")));
+
+  machine.quota = 0.5;
+  for (const auto& [variant, run] :
+       PlanFor("--pings 1 --variant default --variant rr").plan.configurations) {
+    EXPECT_EQ(run.cpu_quota.has_value(), run.variant == "default");
   }
 }
 
