@@ -8,7 +8,10 @@ set -eu
 # swallowed, so they are put back here.
 cat >theirs <<'END'
 #!/bin/sh
-cyclictest --default-system --threads=1 --distance=0 --interval=10618 --duration=4 --verbose "$@" >delays
+cyclictest --default-system --threads=1 --distance=0 --interval=10618 --duration=4 --verbose "$@" >delays &
+# Given batch, it still puts its thread under the default policy.
+[ "$1" != --policy=batch ] || { sleep 0.05 && chrt --all-tasks --batch --pid 0 $!; }
+wait
 awk -F: 'NF == 3 && $1 ~ /^ *0$/ { for (late = $3 + 0; late >= 0; late -= 10618) print late }' delays |
   sort -n | awk '{ all[NR] = $1 } END { print "median=" all[int((NR + 1) / 2)] }'
 END

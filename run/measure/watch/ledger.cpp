@@ -117,9 +117,10 @@ std::vector<record::Process> Ledger::Close(record::Seconds job_cpu) {
   for (const Account& account : ended_) rows.push_back(account.row);
   std::ranges::sort(rows, {}, &record::Process::pid);
   for (record::Process& sum : LargestFirst(sums_)) rows.push_back(std::move(sum));
-  record::Seconds missed = job_cpu;
-  for (const record::Process& row : rows) missed -= row.cpu;
-  if (missed > job_cpu / 100) rows.push_back({.name = "(not sampled)", .count = 0, .cpu = missed});
+  missed_ = job_cpu;
+  for (const record::Process& row : rows) missed_ -= row.cpu;
+  if (missed_ > job_cpu / 100)
+    rows.push_back({.name = "(not sampled)", .count = 0, .cpu = missed_});
   return rows;
 }
 

@@ -24,6 +24,9 @@ class Ledger {
   /// What the samples missed of `job_cpu` gets a last row, whose count is 0.
   std::vector<record::Process> Close(record::Seconds job_cpu);
 
+  /// After Close: the CPU time that fell between samples.
+  record::Seconds missed() const { return missed_; }
+
   /// After Close. Empty unless nearly all the CPU time went to two or more processes of one name
   /// that each wanted one CPU nearly throughout: only their shares should have been equal.
   std::optional<double> Skew() const;
@@ -46,6 +49,7 @@ class Ledger {
   std::map<std::string, record::Process> sums_;
   record::Seconds now_{};
   record::Seconds job_cpu_{};
+  record::Seconds missed_{};
 };
 
 }  // namespace measure

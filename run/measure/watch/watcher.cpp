@@ -18,6 +18,17 @@ bool AnyThreadIs(const host::ProcessSample& process, host::ThreadState state) {
   return std::ranges::count(process.threads, state, &host::ThreadSample::state) > 0;
 }
 
+/// Threads are read one after another, so two that take turns can both look runnable.
+record::Seconds AtMostTheCountedWait(record::Seconds sampled,
+                                     const std::vector<record::Process>& processes) {
+  std::optional<record::Seconds> counted;
+  for (const record::Process& process : processes) {
+    if (process.run_queue_wait)
+      counted = counted.value_or(record::Seconds(0)) + *process.run_queue_wait;
+  }
+  return std::min(sampled, counted.value_or(sampled));
+}
+
 std::optional<record::Seconds> OwnBusyTime() {
   const auto waited = host::OwnRunQueueWait();
   return waited ? std::optional<record::Seconds>(*waited + host::OwnCpuTime()) : std::nullopt;
@@ -123,7 +134,11 @@ Observations Watcher::Close(record::Seconds job_cpu) {
   seen.processes = ledger_.Close(job_cpu);
   seen.skew = ledger_.Skew();
   seen.shared_cpu = pairs_.Close();
-  if (ticks_) seen.idle_while_waiting = idle_while_waiting_.total();
+  // A CPU that runs processes too brief to be sampled looks vacant.
+  const record::Seconds offered = (stop_ - start_) * static_cast<double>(cpus_.count());
+  if (ticks_ && ledger_.missed() < offered / 5) {
+    seen.idle_while_waiting = AtMostTheCountedWait(idle_while_waiting_.total(), seen.processes);
+  }
   return seen;
 }
 

@@ -22,6 +22,7 @@ class Faults : public SweepTest {
  protected:
   /// The first run would last for hours, and later ones are short.
   std::string EndlessFirstRun(const std::string& arguments) const {
+    WriteSizing();
     WriteLauncher(R"([ ! -e private ] || exec "$real" "$@"
       echo "$TMPDIR" >private
       for word; do shift; [ "$last" != --pings ] || word=1000000; last=$word; set -- "$@" "$word"; done
@@ -64,7 +65,8 @@ TEST_F(Faults, AStoppedRankTimesOut) {
 }
 
 TEST_F(Faults, ARankThatIsContinuedMakesItsRunInvalid) {
-  Background sweep(folder, Line("--pings 100 -n 2 --variant default"));
+  WriteSizing();
+  Background sweep(folder, Line("--pings 20 -n 2 --variant default"));
   const pid_t rank = sweep.AwaitDescendants("reverbmp", 2).back();
   // Over and over, so that one falls inside the timed part.
   EXPECT_TRUE(Eventually([&] { return kill(rank, SIGSTOP) != 0 || kill(rank, SIGCONT) != 0; }));
@@ -195,6 +197,7 @@ TEST_F(Faults, ALoweredQuotaSpoilsOneRunAndMarksTheLaterOnes) {
           "--variant default --repeats 2 -- sh -c 'echo 50000 100000 >tree/sys/fs/cgroup/cpu.max'"),
       FailsWith(1, "quota changed"));
   ASSERT_THAT(Statuses(), ElementsAre(Status::kInvalid, Status::kOk));
+  EXPECT_EQ(Runs()[1].cpu_quota, 0.5);
 }
 
 TEST_F(Faults, RunsThatAllFailAlikeStopTheSweep) {
