@@ -1,6 +1,10 @@
 #include "run/analysis/analysis.h"
 
 #include <algorithm>
+#include <cmath>
+
+#include "run/analysis/privacy.h"
+#include "run/analysis/rows.h"
 
 namespace analysis {
 
@@ -10,30 +14,49 @@ int CountFailedRuns(const Analysis& analysis) {
   return runs;
 }
 
-void Analyser::Add(const record::Run& run) {
-  if (run.host && !analysis_.show_host) analysis_.names.Learn(*run.host);
+std::optional<bool> HasSlowerRow(const Analysis& analysis, double beyond) {
+  std::optional<bool> has_one;
+  for (const Section& section : analysis.sections) {
+    for (const Comparison& comparison : section.comparisons) {
+      for (const Estimate& estimate : comparison.estimates) {
+        if (!ComparesRows(comparison.pair) || !estimate.verdict ||
+            estimate.figure == Figure::kWakeupP99)
+          continue;
+        const bool is_large = estimate.is_difference || std::abs(estimate.ratio.value - 1) > beyond;
+        has_one =
+            has_one.value_or(false) || (estimate.verdict == stats::Verdict::kSlower && is_large);
+      }
+    }
+  }
+  return has_one;
+}
+
+void Analyser::Add(Run run) {
+  if (!analysis_.request.show_host) Anonymise(run);
   const bool ok = run.status == record::Status::kOk;
   if (ok && run.verified.value_or(true)) {
-    grouper_.Add(run);
+    analysis_.has_lockstep |= run.dispatch == record::Dispatch::kLockstep;
+    grouper_.Add(std::move(run));
     return;
   }
-  Failures& failures = analysis_.failures[{run.workload.name, NameOf(SettingOf(run)), run.n,
+  Failures& failures = analysis_.failures[{run.workload.name, RowNameOf(run), run.n,
                                            ok ? record::Status::kInvalid : run.status}];
   if (failures.runs++ == 0) {
     failures.first_reason = run.reason.value_or(ok ? "the result failed its check" : "");
   }
 }
 
-Analysis Analyser::Finish(const std::optional<std::string>& baseline, const InputCounts& input) && {
+Analysis Analyser::Finish(const InputCounts& input) && {
   analysis_.input = input;
-  for (Study& study : std::move(grouper_).Finish(baseline)) {
-    analysis_.verdicts += CountVerdicts(study);
+  for (Study& study : std::move(grouper_).Finish(analysis_.request.baseline)) {
+    // Which comparisons get a verdict does not depend on m.
+    analysis_.verdicts += CountVerdicts(Compare(study, {}));
     analysis_.machines = std::max(analysis_.machines, study.machine);
     analysis_.sections.push_back({.study = std::move(study)});
   }
   for (Section& section : analysis_.sections) {
-    section.comparisons = Compare(section.study, analysis_.verdicts);
-    section.overloads = OverloadsOf(section.study, section.comparisons);
+    section.comparisons =
+        Compare(section.study, {std::max(1, analysis_.verdicts), analysis_.request.boot_noise});
   }
   return std::move(analysis_);
 }

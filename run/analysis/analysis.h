@@ -9,8 +9,6 @@
 
 #include "run/analysis/compare.h"
 #include "run/analysis/grouper.h"
-#include "run/analysis/overload.h"
-#include "run/analysis/privacy.h"
 #include "run/record/run_reader.h"
 
 namespace analysis {
@@ -20,10 +18,17 @@ struct InputCounts : record::ReadCounts {
   std::vector<std::string> doubts;  ///< The first few warnings about pasted texts.
 };
 
+/// What the user asked for.
+struct Request {
+  std::optional<std::string> baseline;
+  double boot_noise = stats::kUsualBootNoise;
+  bool show_host = false;
+  bool keeps_ranks = false;
+};
+
 struct Section {
   Study study;
   std::vector<Comparison> comparisons;
-  std::vector<Overload> overloads;
 };
 
 struct FailureKey {
@@ -45,20 +50,25 @@ struct Analysis {
   std::vector<Section> sections;
   int verdicts = 0;  ///< The m of Bonferroni's correction.
   int machines = 0;
+  bool has_lockstep = false;
   std::map<FailureKey, Failures> failures;
   InputCounts input;
-  bool show_host = false;
-  NameHider names;  ///< Knows no names if show_host.
+  Request request;
 };
 
 int CountFailedRuns(const Analysis& analysis);
 
+/// Whether a row is slower than the one that it is compared with, by more than this share.
+/// Empty if no two rows have a verdict.
+std::optional<bool> HasSlowerRow(const Analysis& analysis, double beyond);
+
 class Analyser {
  public:
-  explicit Analyser(bool show_host) { analysis_.show_host = show_host; }
+  explicit Analyser(const Request& request)
+      : grouper_(request.keeps_ranks), analysis_{.request = request} {}
 
-  void Add(const record::Run& run);
-  Analysis Finish(const std::optional<std::string>& baseline, const InputCounts& input) &&;
+  void Add(Run run);
+  Analysis Finish(const InputCounts& input) &&;
 
  private:
   Grouper grouper_;

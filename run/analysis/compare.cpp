@@ -1,114 +1,140 @@
 #include "run/analysis/compare.h"
 
 #include <algorithm>
-#include <set>
+#include <map>
 
 #include "run/stats/until_clear.h"
 
 namespace analysis {
 namespace {
 
-/// The largest m that either side's sweep fixed; empty unless a sweep ran until clear.
-std::optional<int> PlannedComparisons(const Group& of, const Group& over) {
-  std::optional<int> planned;
-  for (const Group* group : {&of, &over}) {
-    for (const Sample& sample : group->samples) {
-      planned = std::max(planned, sample.until_clear_comparisons);
-    }
-  }
-  return planned;
+void AddOverload(const Study& study, const Method& method, Comparison& comparison) {
+  const Group& of = study.groups[comparison.pair.of];
+  const Group& over = study.groups[comparison.pair.over];
+  auto& overload = comparison.overload;
+  comparison.is_settled = Weigh(of, over, method, [&](const Evidence& evidence) {
+    overload = OverloadOf(of.example, over.example, evidence);
+    return !overload || overload->verdict != stats::Fairness::kUnclear;
+  });
 }
 
-bool IsOneBlock(const Group& group) {
-  return group.samples.front().block == group.samples.back().block;
-}
-
-bool WillBeJudged(const Study& study, const GroupPair& pair) {
-  const auto runs = [&](std::size_t group) {
-    return Values(study.groups[group].samples, RankedBy(study)).size();
+std::optional<Estimate> Judged(const Study& study, const Method& method, Figure figure,
+                               Comparison& comparison) {
+  std::optional<Estimate> estimate;
+  const auto judge = [&] {
+    if (estimate) estimate->verdict = stats::Judge(*estimate, LargerOf(study, figure));
+    return !estimate || estimate->verdict != stats::Verdict::kUnclear;
   };
-  return pair.gets_verdict &&
-         std::min(runs(pair.of), runs(pair.over)) >= stats::kFewestRunsForInterval;
+  if (figure == Figure::kWall && comparison.overload) {
+    // The overload's own interval, so this verdict adds no risk.
+    estimate = comparison.overload->measured;
+    judge();
+    return estimate;
+  }
+  const GroupPair& pair = comparison.pair;
+  comparison.is_settled &=
+      Weigh(study.groups[pair.of], study.groups[pair.over], method, [&](const Evidence& evidence) {
+        estimate = EstimateOf(evidence, figure);
+        return judge();
+      });
+  return estimate;
 }
 
-std::optional<Estimate> EstimateOf(const Study& study, const GroupPair& pair, Quantity quantity,
-                                   int verdicts) {
-  const Group& of = study.groups[pair.of];
-  const Group& over = study.groups[pair.over];
-  const std::vector<double> of_values = Values(of.samples, quantity);
-  const std::vector<double> over_values = Values(over.samples, quantity);
-  if (of_values.empty() || over_values.empty()) return std::nullopt;
-  const stats::Summary baseline = stats::Summarise(over_values);
-  if (baseline.mean <= 0) return std::nullopt;
-
-  const bool judged = quantity == RankedBy(study) && WillBeJudged(study, pair);
-  const std::optional<int> planned = judged ? PlannedComparisons(of, over) : std::nullopt;
-  Estimate estimate{.quantity = quantity};
-  if (planned) {
-    // A sweep's m covers only the pairs within its own block.
-    const bool one_sweep = IsOneBlock(of) && IsOneBlock(over) &&
-                           of.samples.front().block == over.samples.front().block;
-    verdicts = std::max({1, *planned, one_sweep ? 1 : verdicts});
+std::optional<Comparison> ComparisonOf(const Study& study, const GroupPair& pair,
+                                       const Method& method) {
+  Comparison comparison{.pair = pair};
+  if (pair.across == Across::kOverload) AddOverload(study, method, comparison);
+  std::vector<Figure> figures = {RankedBy(study),       Figure::kWall,     Figure::kCpu,
+                                 Figure::kUser,         Figure::kSys,      Figure::kOverIdeal,
+                                 Figure::kWakeupMedian, Figure::kWakeupP99};
+  for (std::size_t index = 1; index < study.metrics.size(); ++index) {
+    figures.push_back(record::NthMetric(index));
   }
-  // Blocks that each stopped by the rule are pooled whole, at the strictest look's alpha.
-  if (judged) estimate.alpha = (planned ? stats::kLooks.front().alpha : stats::kAlpha) / verdicts;
-  estimate.ratio = stats::RatioOfMeans(stats::Summarise(of_values), baseline, estimate.alpha);
-  if (planned && IsOneBlock(of) && IsOneBlock(over)) {
-    if (const auto decided = stats::DecidingLook(of_values, over_values, verdicts)) {
-      estimate.ratio = decided->ratio;
-      estimate.alpha = decided->look.alpha / verdicts;
-      estimate.look = decided->look.runs;
-    } else {
-      estimate.ratio = {.value = estimate.ratio.value, .bounds = stats::Bounds::kTooFewRuns};
+  const std::vector<Figure> judged = JudgedFigures(study, pair);
+  const Evidence all{study.groups[pair.of].samples, study.groups[pair.over].samples, stats::kAlpha,
+                     method.boot_noise};
+  for (const Figure figure : figures) {
+    if (Find(comparison, figure)) continue;
+    const bool is_judged = std::ranges::count(judged, figure) > 0;
+    auto estimate = is_judged ? Judged(study, method, figure, comparison) : EstimateOf(all, figure);
+    if (figure == Figure::kOverIdeal && comparison.overload) estimate = comparison.overload->rest;
+    if (!estimate && comparison.estimates.empty()) return std::nullopt;
+    // Only a metric is expected to be zero. A CPU time of zero is a coarse clock's.
+    if (estimate && (!estimate->is_difference || figure >= Figure::kMetric)) {
+      comparison.estimates.push_back(*estimate);
     }
   }
-  if (judged) {
-    estimate.verdict = stats::Judge(estimate.ratio, study.key.better == record::Better::kHigher
-                                                        ? stats::Larger::kIsFaster
-                                                        : stats::Larger::kIsSlower);
-  }
+  if (comparison.estimates.empty() || comparison.Ranked().figure != RankedBy(study))
+    return std::nullopt;
+  return comparison;
+}
+
+Estimate RatioOfOverloads(const Comparison& rows, const Overload& of, const Overload& over,
+                          const Method& method) {
+  const bool by_rest =
+      OverIdeal(of).figure == Figure::kOverIdeal && OverIdeal(over).figure == Figure::kOverIdeal;
+  const Estimate& top = by_rest ? *of.rest : of.measured;
+  const Estimate& bottom = by_rest ? *over.rest : over.measured;
+  // Within one boot the rows' own ratio has no luck to cancel, and it has the verdict.
+  const Estimate& direct = rows.Ranked();
+  const bool is_judged = rows.pair.gets_verdict && (CrossesBoots(direct) || !direct.boots_known);
+  const double alpha = !is_judged                ? stats::kAlpha
+                       : top.look || bottom.look ? stats::kLooks.front().alpha / method.verdicts
+                                                 : std::min(top.alpha, bottom.alpha);
+  Estimate estimate{stats::RatioOfRatios(top, bottom, alpha), top.figure, alpha, std::nullopt,
+                    top.boots_known && bottom.boots_known};
+  if (is_judged) estimate.verdict = stats::Judge(estimate, stats::Larger::kIsSlower);
   return estimate;
 }
 
 }  // namespace
 
-const Estimate* Find(const Comparison& comparison, Quantity quantity) {
-  for (const Estimate& estimate : comparison.estimates) {
-    if (estimate.quantity == quantity) return &estimate;
-  }
-  return nullptr;
+const Estimate* Find(const Comparison& comparison, Figure figure) {
+  const auto found = std::ranges::find(comparison.estimates, figure, &Estimate::figure);
+  return found == comparison.estimates.end() ? nullptr : &*found;
 }
 
-int CountVerdicts(const Study& study) {
-  const std::vector<GroupPair> pairs = PairsOf(study);
-  return static_cast<int>(std::ranges::count_if(
-      pairs, [&](const GroupPair& pair) { return WillBeJudged(study, pair); }));
-}
-
-std::vector<Comparison> Compare(const Study& study, int verdicts) {
+std::vector<Comparison> Compare(const Study& study, const Method& method) {
   std::vector<Comparison> comparisons;
   for (const GroupPair& pair : PairsOf(study)) {
-    Comparison comparison{.pair = pair};
-    for (const Quantity quantity : {Quantity::kMetric, Quantity::kWall, Quantity::kCpu,
-                                    Quantity::kUser, Quantity::kSys, Quantity::kOverIdeal}) {
-      if (const auto estimate = EstimateOf(study, pair, quantity, verdicts)) {
-        comparison.estimates.push_back(*estimate);
-      }
-    }
-    if (Find(comparison, RankedBy(study))) comparisons.push_back(std::move(comparison));
+    if (auto comparison = ComparisonOf(study, pair, method))
+      comparisons.push_back(std::move(*comparison));
+  }
+  std::map<std::size_t, const Comparison*> overloads;
+  for (const Comparison& comparison : comparisons) {
+    if (comparison.overload && comparison.overload->ideal)
+      overloads[comparison.pair.of] = &comparison;
+  }
+  for (Comparison& rows : comparisons) {
+    const auto of = overloads.find(rows.pair.of);
+    const auto over = overloads.find(rows.pair.over);
+    if (!ComparesRows(rows.pair) || of == overloads.end() || over == overloads.end()) continue;
+    const auto fitting = [&](const Comparison* overload) {
+      return record::AxesOf(study.groups[overload->pair.over].example);
+    };
+    if (fitting(of->second) != fitting(over->second)) continue;
+    rows.of_overloads =
+        RatioOfOverloads(rows, *of->second->overload, *over->second->overload, method);
   }
   return comparisons;
 }
 
-bool CrossesBoots(const Study& study, const GroupPair& pair) {
-  const auto boots = [&](std::size_t group) {
-    std::set<std::size_t> found;
-    for (const Sample& sample : study.groups[group].samples) found.insert(sample.boot);
-    return found;
-  };
-  const auto of = boots(pair.of);
-  const auto over = boots(pair.over);
-  return of != over && !of.contains(kUnknownOrigin) && !over.contains(kUnknownOrigin);
+int CountVerdicts(const std::vector<Comparison>& comparisons) {
+  int count = 0;
+  for (const Comparison& comparison : comparisons) {
+    for (const Estimate& estimate : comparison.estimates) count += estimate.verdict ? 1 : 0;
+    const bool stands_alone = comparison.overload && comparison.Ranked().figure != Figure::kWall;
+    if (stands_alone && comparison.overload->verdict) ++count;
+    if (comparison.of_overloads && comparison.of_overloads->verdict) ++count;
+  }
+  return count;
+}
+
+std::optional<std::size_t> UnitsToSettle(const Estimate& estimate) {
+  return stats::UnitsToSettle(estimate.units, [&](std::size_t units) {
+    const stats::Ratio ratio = stats::Projected(estimate, units, estimate.alpha);
+    return stats::Judge(ratio, stats::Larger::kIsSlower) != stats::Verdict::kUnclear;
+  });
 }
 
 }  // namespace analysis

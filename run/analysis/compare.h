@@ -5,34 +5,30 @@
 #include <optional>
 #include <vector>
 
+#include "run/analysis/overload.h"
 #include "run/analysis/pairs.h"
-#include "run/analysis/study.h"
-#include "run/stats/ratio.h"
 
 namespace analysis {
 
-struct Estimate {
-  Quantity quantity = Quantity::kWall;
-  stats::Ratio ratio;
-  double alpha = stats::kAlpha;  ///< Of this one interval, after any correction.
-  std::optional<stats::Verdict> verdict;
-  std::optional<std::size_t> look;  ///< Set when only so many runs a side count.
-};
-
 struct Comparison {
   GroupPair pair;
-  std::vector<Estimate> estimates;
+  std::vector<Estimate> estimates;  ///< The ranked figure's is first.
+  std::optional<Overload> overload;
+  /// Of two rows that both have an overload: the ratio of those, from which a boot's luck cancels.
+  std::optional<Estimate> of_overloads;
+  bool is_settled = true;  ///< For a sweep that runs until clear.
+
+  const Estimate& Ranked() const { return estimates.front(); }
 };
 
-const Estimate* Find(const Comparison& comparison, Quantity quantity);
+const Estimate* Find(const Comparison& comparison, Figure figure);
 
-/// The study's part of m, the number of verdicts that share the risk of a false one.
-int CountVerdicts(const Study& study);
+std::vector<Comparison> Compare(const Study& study, const Method& method);
 
-/// `verdicts` is the whole report's m.
-std::vector<Comparison> Compare(const Study& study, int verdicts);
+/// These comparisons' part of m, the number of verdicts that share the risk of a false one.
+int CountVerdicts(const std::vector<Comparison>& comparisons);
 
-/// Whether the two sides are known to come from different sets of boots.
-bool CrossesBoots(const Study& study, const GroupPair& pair);
+/// How many runs a side, or boots, would settle an unclear verdict.
+std::optional<std::size_t> UnitsToSettle(const Estimate& estimate);
 
 }  // namespace analysis

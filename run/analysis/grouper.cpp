@@ -1,43 +1,37 @@
 #include "run/analysis/grouper.h"
 
 #include <fmt/format.h>
-#include <strings.h>
 
 #include <algorithm>
-#include <filesystem>
 #include <numeric>
 
+#include "run/analysis/rows.h"
 #include "run/base/shell_text.h"
+#include "run/record/variant_name.h"
+#include "run/stats/ratio.h"
 
 namespace analysis {
 namespace {
 
-std::optional<double> UnplannedShare(const record::Run& run) {
-  if (!run.budget) return run.other_share;
-  if (!run.budget->other || !run.wall || !run.cpus) return std::nullopt;
-  // Without the load's own share, strangers cannot be told from it.
-  if (run.load > 0 && !run.load_share) return std::nullopt;
-  return (*run.budget->other / *run.wall - run.load * run.load_share.value_or(0)) / *run.cpus;
+Figure FigureOfMetric(Study& study, const record::Metric& metric) {
+  const auto is_it = [&](const record::Metric& known) {
+    return known.name == metric.name && known.better == metric.better;
+  };
+  const std::size_t index = std::ranges::find_if(study.metrics, is_it) - study.metrics.begin();
+  if (index == study.metrics.size()) study.metrics.push_back(metric);
+  return record::NthMetric(index);
 }
 
-Sample SampleOf(const record::Run& run) {
-  Sample sample{.wall = run.wall,
-                .cpu = run.cpu,
-                .cpu_is_total = !run.budget && run.cpu == run.total_cpu,
-                .user = run.user,
-                .sys = run.sys,
-                .server_cpu = run.server_cpu,
-                .ideal = run.ideal,
-                .budget = run.budget,
-                .tasks = run.tasks,
-                .skew = run.skew,
-                .slice = run.slice,
-                .idle_share = run.idle_share,
-                .other_share = UnplannedShare(run),
-                .load_share = run.load_share,
-                .max_rss_bytes = run.max_rss_bytes};
-  if (run.metric) sample.metric = run.metric->value;
-  if (run.host) sample.load_average = run.host->load_average;
+Sample SampleOf(const Run& run, Study& study) {
+  Sample sample{.cpu_is_total = run.cpu_of == record::CpuOf::kAll};
+  for (const record::FigureField& field : record::Figures()) {
+    const auto value = field.figure == Figure::kMetric ? std::nullopt : field.get(run);
+    if (value) sample.figures.emplace_back(field.figure, *value);
+  }
+  for (const record::Metric& metric : run.metrics) {
+    sample.figures.emplace_back(FigureOfMetric(study, metric), metric.value);
+  }
+  sample.figures.shrink_to_fit();
   if (run.sweep) {
     sample.round = run.sweep->round;
     if (run.sweep->rule == record::StoppingRule::kUntilClear) {
@@ -48,25 +42,20 @@ Sample SampleOf(const record::Run& run) {
 }
 
 /// A rank knows only its own arguments, and started alone it would repeat a different run.
-std::string CommandOf(const record::Run& run) {
+std::string CommandOf(const Run& run) {
   std::string command = base::ShellCommand(run.command);
-  const bool is_a_ranks = run.budget && run.n > 1 &&
-                          std::filesystem::path(run.command.front()).filename() == "reverbmp";
+  const bool is_a_ranks = run.kind == record::Kind::kReverbmp && run.n > 1 && !run.sweep;
   if (!is_a_ranks) return command;
   return fmt::format("mpirun -n {0} --host localhost:{0} --bind-to {1} {2}", *run.n,
                      run.bind == record::Bind::kCores ? "core" : "none", command);
 }
 
-bool SameWord(const std::string& a, const std::string& b) {
-  return strcasecmp(a.c_str(), b.c_str()) == 0;
-}
-
 void NameRows(std::vector<Row>& rows) {
   std::map<std::string, int> uses;
-  for (const Row& row : rows) ++uses[NameOf(row.setting)];
+  for (const Row& row : rows) ++uses[RowNameOf(row.example)];
   std::map<std::string, int> given;
   for (Row& row : rows) {
-    const std::string name = NameOf(row.setting);
+    const std::string name = RowNameOf(row.example);
     row.name = uses[name] == 1 ? name : fmt::format("{} #{}", name, ++given[name]);
   }
 }
@@ -75,7 +64,7 @@ void OrderRows(Study& study, const std::optional<std::string>& baseline) {
   std::vector<std::size_t> order(study.rows.size());
   std::iota(order.begin(), order.end(), std::size_t{0});
   std::stable_sort(order.begin(), order.end(), [&](std::size_t a, std::size_t b) {
-    return ListedBefore(study.rows[a].setting, study.rows[b].setting);
+    return ListedBefore(study.rows[a].example, study.rows[b].example);
   });
   if (baseline) {
     std::stable_partition(order.begin(), order.end(),
@@ -92,13 +81,13 @@ void OrderRows(Study& study, const std::optional<std::string>& baseline) {
 }
 
 void OrderGroups(std::vector<Group>& groups) {
-  // Binding comes after n, since one sweep binds the small n and not the large.
-  const auto place = [](const Group& group) {
-    Axes unbound = group.axes;
-    unbound.bind.reset();
-    return std::tuple(group.row, unbound, group.n, group.axes.bind);
-  };
-  std::ranges::sort(groups, [&](const Group& a, const Group& b) { return place(a) < place(b); });
+  std::map<std::pair<std::size_t, record::Key>, Group> sorted;
+  for (Group& group : groups) {
+    auto place = std::pair(group.row, record::AxesOf(group.example));
+    sorted.emplace(std::move(place), std::move(group));
+  }
+  groups.clear();
+  for (auto& [place, group] : sorted) groups.push_back(std::move(group));
   for (Group& group : groups) {
     std::stable_sort(group.samples.begin(), group.samples.end(),
                      [](const Sample& a, const Sample& b) {
@@ -107,62 +96,94 @@ void OrderGroups(std::vector<Group>& groups) {
   }
 }
 
+void SetDisturbedRunsApart(Group& group) {
+  const auto is_disturbed = [](const Sample& sample) {
+    return ValueOf(sample, Figure::kOtherCpus) > kMostCpusForOthers;
+  };
+  const std::size_t disturbed = std::ranges::count_if(group.samples, is_disturbed);
+  if (group.samples.size() - disturbed < stats::kFewestRunsForInterval) return;
+  std::ranges::copy_if(group.samples, std::back_inserter(group.set_apart), is_disturbed);
+  std::erase_if(group.samples, is_disturbed);
+}
+
 void KeepOneKindOfCpuTime(Study& study) {
   for (const Group& group : study.groups) {
     for (const Sample& sample : group.samples) {
-      if (sample.cpu && !sample.cpu_is_total) study.cpu_is_total = false;
+      if (ValueOf(sample, Figure::kCpu) && !sample.cpu_is_total) study.cpu_is_total = false;
     }
   }
   if (study.cpu_is_total) return;
   for (Group& group : study.groups) {
     for (Sample& sample : group.samples) {
-      if (!sample.cpu || !sample.cpu_is_total) continue;
-      sample.cpu.reset();
-      ++study.unlike_cpu_times;
+      if (!sample.cpu_is_total) continue;
+      study.unlike_cpu_times += static_cast<int>(std::erase_if(
+          sample.figures, [](const auto& held) { return held.first == Figure::kCpu; }));
     }
   }
+}
+
+/// Workloads as first seen. A sweep shuffles its runs, so one workload's studies go by their steps.
+void OrderStudies(std::vector<Study>& studies) {
+  std::map<std::pair<int, std::string>, std::size_t> first_seen;
+  std::multimap<std::pair<std::size_t, std::optional<double>>, Study> sorted;
+  for (Study& study : studies) {
+    const auto seen =
+        first_seen.try_emplace({study.machine, study.example.workload.name}, first_seen.size());
+    const auto step = MeanOf(study.groups.front().samples, Figure::kStepLength);
+    sorted.emplace(std::pair(seen.first->second, step), std::move(study));
+  }
+  studies.clear();
+  for (auto& [place, study] : sorted) studies.push_back(std::move(study));
 }
 
 }  // namespace
 
 bool AnswersTo(const Row& row, const std::string& word) {
-  return SameWord(word, row.name) || SameWord(word, row.setting.scheduler) ||
-         SameWord(word, row.setting.variant) || SameWord(word, row.setting.label);
+  const Run& run = row.example;
+  return base::IsAnyOf(base::Lower(word), {base::Lower(row.name), base::Lower(run.scheduler),
+                                           base::Lower(run.label)}) ||
+         base::Lower(record::CanonicalVariant(word)) == base::Lower(run.variant);
 }
 
 std::size_t Grouper::OriginNumber(const std::string& id) {
   return origins_.try_emplace(id, origins_.size()).first->second;
 }
 
-Grouper::OpenStudy& Grouper::StudyFor(const record::Run& run) {
-  const auto [entry, is_new] = study_numbers_.try_emplace(StudyKeyOf(run), studies_.size());
+Grouper::OpenStudy& Grouper::StudyFor(const Run& run) {
+  const std::string machine_id = record::MachineId(run);
+  const auto [entry, is_new] =
+      study_numbers_.try_emplace({record::KeyOf(run, {Role::kStudy}), machine_id}, studies_.size());
   if (is_new) {
-    const StudyKey& key = entry->first;
     const int next_machine = static_cast<int>(machines_.size()) + 1;
-    const int machine = machines_.try_emplace(key.Machine(), next_machine).first->second;
-    studies_.push_back({.study = {.key = key, .machine = machine, .workload = run.workload}});
+    const int machine = machines_.try_emplace({machine_id, run.cpus}, next_machine).first->second;
+    studies_.push_back({.study = {.example = run, .machine = machine}});
   }
   return studies_[entry->second];
 }
 
-void Grouper::Add(const record::Run& run) {
+void Grouper::Add(Run run) {
+  record::FillUnstated(run);
+  run.variant = run.variant.empty() ? "default" : record::CanonicalVariant(run.variant);
+  const bool is_kept = keeps_ranks_ && !(run.ranks.empty() && run.processes.empty());
+  auto whole = is_kept ? std::make_shared<const Run>(run) : nullptr;
+  run.ranks = {};
+  run.processes = {};
+
   OpenStudy& open = StudyFor(run);
   Study& study = open.study;
-
-  const auto [row, is_new_row] = open.rows.try_emplace(SettingOf(run), study.rows.size());
-  if (is_new_row)
-    study.rows.push_back({.setting = row->first, .host = run.host, .build = run.build});
-
-  const Axes axes = AxesOf(run);
+  const auto [row, is_new_row] = open.rows.try_emplace(
+      record::KeyOf(run, {Role::kName, Role::kSetUp, Role::kBuild}), study.rows.size());
+  if (is_new_row) study.rows.push_back({.example = run});
   const auto [group, is_new_group] =
-      open.groups.try_emplace({row->second, axes, run.n}, study.groups.size());
-  if (is_new_group) study.groups.push_back({.row = row->second, .axes = axes, .n = run.n});
+      open.groups.try_emplace({row->second, record::AxesOf(run)}, study.groups.size());
+  if (is_new_group) study.groups.push_back({.row = row->second, .example = run});
 
-  Sample sample = SampleOf(run);
+  Sample sample = SampleOf(run, study);
+  sample.whole = std::move(whole);
   sample.position = runs_++;
   sample.boot = OriginNumber(run.host ? run.host->boot_id.value_or("") : "");
   sample.block = OriginNumber(run.sweep ? run.sweep->id : "");
-  study.groups[group->second].samples.push_back(sample);
+  study.groups[group->second].samples.push_back(std::move(sample));
 
   const bool has_repeat = run.sweep && !run.sweep->repeat.empty();
   if (has_repeat || (is_new_group && !run.command.empty())) {
@@ -178,9 +199,11 @@ std::vector<Study> Grouper::Finish(const std::optional<std::string>& baseline) &
     NameRows(study.rows);
     OrderRows(study, baseline);
     OrderGroups(study.groups);
+    for (Group& group : study.groups) SetDisturbedRunsApart(group);
     KeepOneKindOfCpuTime(study);
     studies.push_back(std::move(study));
   }
+  OrderStudies(studies);
   return studies;
 }
 

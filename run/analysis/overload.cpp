@@ -1,99 +1,84 @@
 #include "run/analysis/overload.h"
 
 #include <cmath>
-#include <map>
+
+#include "run/record/fairness.h"
 
 namespace analysis {
 namespace {
 
-using SamplesByBoot = std::map<std::size_t, std::vector<Sample>>;
-
-SamplesByBoot SplitByBoot(const Group& group) {
-  SamplesByBoot boots;
-  for (const Sample& sample : group.samples) boots[sample.boot].push_back(sample);
-  return boots;
+bool IsClearlyAboveOne(const stats::Ratio& ratio) {
+  return ratio.interval && ratio.interval->low > 1;
 }
 
-std::vector<double> RatiosByBoot(const SamplesByBoot& of, const SamplesByBoot& over,
-                                 Quantity quantity) {
-  std::vector<double> ratios;
-  for (const auto& [boot, samples] : of) {
-    if (!over.contains(boot)) continue;
-    const auto top = MeanOf(samples, quantity);
-    const auto bottom = MeanOf(over.at(boot), quantity);
-    if (top > 0 && bottom > 0) ratios.push_back(*top / *bottom);
-  }
-  return ratios;
+/// A program of the user's may size its work by n. Tasks that merely got dearer differ less.
+bool WorkDiffers(const stats::Ratio& growth) {
+  constexpr double kIfCertain = 0.05;
+  constexpr double kInAnyCase = 0.25;
+  const bool is_certain =
+      IsClearlyAboveOne(growth) || (growth.interval && growth.interval->high < 1);
+  return std::abs(growth.value - 1) > (is_certain ? kIfCertain : kInAnyCase);
 }
 
-double GeometricMean(const std::vector<double>& values) {
-  double logs = 0;
-  for (const double value : values) logs += std::log(value);
-  return std::exp(logs / static_cast<double>(values.size()));
+/// `ratio_of` gives the ratio and interval of each estimate.
+std::optional<stats::Fairness> JudgeWith(const Overload& overload, const auto& ratio_of) {
+  const stats::Ratio whole = stats::Divided(ratio_of(overload.measured), overload.ideal.value());
+  const stats::Ratio rest = overload.rest ? ratio_of(*overload.rest) : whole;
+  return stats::JudgeOverload(rest, overload.judges_growth ? whole : rest);
 }
 
 }  // namespace
 
-std::optional<record::Contention> ContentionIn(const Study& study, const Group& group) {
-  if (!IsReverb(study.key)) return std::nullopt;
-  record::Run run;
-  run.wait = group.axes.wait;
-  run.n = group.n;
-  run.cpus = study.key.cpus;
-  run.cpu_quota = group.axes.cpu_quota;
-  run.mpi_yields = group.axes.mpi_yields;
-  return record::ContentionOf(run);
-}
-
-std::vector<Overload> OverloadsOf(const Study& study, const std::vector<Comparison>& comparisons) {
-  std::vector<Overload> overloads;
-  for (std::size_t index = 0; index < comparisons.size(); ++index) {
-    const GroupPair& pair = comparisons[index].pair;
-    const Group& of = study.groups[pair.of];
-    const Group& over = study.groups[pair.over];
-    const auto crowded = ContentionIn(study, of);
-    const auto full = ContentionIn(study, over);
-    // The ideal knows nothing of a planted load.
-    if (pair.across != Across::kN || !crowded || !full || of.axes.load > 0) continue;
-    if (full->ranks != full->cpus || crowded->ranks - 1 != full->cpus) continue;
-
-    const SamplesByBoot of_boots = SplitByBoot(of);
-    const SamplesByBoot over_boots = SplitByBoot(over);
-    Overload overload{.comparison = index,
-                      .ideal = record::IdealWall(record::Seconds(1), *crowded) /
-                               record::IdealWall(record::Seconds(1), *full),
-                      .by_boot = RatiosByBoot(of_boots, over_boots, Quantity::kWall),
-                      .boots_known = !of_boots.contains(kUnknownOrigin)};
-    if (overload.by_boot.empty()) continue;
-    overload.measured = GeometricMean(overload.by_boot);
-    const std::vector<double> growth = RatiosByBoot(of_boots, over_boots, Quantity::kUseful);
-    if (growth.size() == overload.by_boot.size()) {
-      overload.work_growth = GeometricMean(growth);
-      overload.rest = overload.measured / overload.ideal / *overload.work_growth;
-    }
-    overloads.push_back(std::move(overload));
-  }
-  return overloads;
-}
-
-std::optional<record::Budget> MeanBudget(const Group& group) {
-  const auto runs = static_cast<double>(Values(group.samples, Quantity::kUseful).size());
-  if (runs == 0) return std::nullopt;
-  using Part = std::optional<record::Seconds>;
-  const auto add = [&](Part& mean, Part part) {
-    mean = mean && part ? *mean + *part / runs : Part();
+std::optional<Overload> OverloadOf(const Run& crowded, const Run& fitting,
+                                   const Evidence& evidence) {
+  const auto measured = EstimateOf(evidence, Figure::kWall);
+  if (!measured || measured->is_difference) return std::nullopt;
+  const auto ratio_of = [&](Figure figure) {
+    const auto estimate = EstimateOf(evidence, figure);
+    return estimate && !estimate->is_difference ? estimate : std::nullopt;
   };
-  record::Budget mean{.idle = record::Seconds(0), .other = record::Seconds(0)};
-  for (const Sample& sample : group.samples) {
-    if (!sample.budget) continue;
-    mean.useful += sample.budget->useful / runs;
-    mean.boss += sample.budget->boss / runs;
-    mean.waiting += sample.budget->waiting / runs;
-    mean.tail += sample.budget->tail / runs;
-    add(mean.idle, sample.budget->idle);
-    add(mean.other, sample.budget->other);
+  // With fewer ranks than CPUs the same work can be cheaper, as it has whole cores and caches.
+  Overload overload{
+      .measured = *measured,
+      .work_growth = ratio_of(Figure::kUseful),
+      .judges_growth = crowded.kind == record::Kind::kReverbmp && fitting.n == fitting.cpus};
+  if (crowded.kind == record::Kind::kMpi && overload.work_growth &&
+      WorkDiffers(overload.work_growth->ratio)) {
+    return overload;
   }
-  return mean;
+  const auto ideal = [](const Run& run) {
+    return record::IdealWall(record::Seconds(1), record::ContentionOf(run).value());
+  };
+  overload.ideal = ideal(crowded) / ideal(fitting);
+  overload.rest = ratio_of(Figure::kOverIdeal);
+  if (overload.rest || fitting.n == fitting.cpus) {
+    overload.verdict = JudgeWith(overload, [](const Estimate& estimate) { return estimate.ratio; });
+  }
+  return overload;
+}
+
+bool LosesToGrowth(const Overload& overload) {
+  return overload.verdict == stats::Fairness::kLoses && overload.judges_growth &&
+         overload.work_growth && overload.rest && IsClearlyAboveOne(overload.work_growth->ratio) &&
+         overload.work_growth->ratio.value > overload.rest->ratio.value &&
+         stats::ShowsLoss(stats::Divided(overload.measured.ratio, *overload.ideal));
+}
+
+Estimate OverIdeal(const Overload& overload) {
+  const bool rest_misses_it = overload.verdict == stats::Fairness::kLoses && overload.rest &&
+                              !stats::ShowsLoss(overload.rest->ratio);
+  if (overload.rest && !rest_misses_it && !LosesToGrowth(overload)) return *overload.rest;
+  Estimate whole = overload.measured;
+  whole.ratio = stats::Divided(whole.ratio, overload.ideal.value());
+  return whole;
+}
+
+std::optional<std::size_t> UnitsToSettle(const Overload& overload) {
+  return stats::UnitsToSettle(overload.measured.units, [&](std::size_t units) {
+    return JudgeWith(overload, [&](const Estimate& estimate) {
+             return stats::Projected(estimate, units, estimate.alpha);
+           }) != stats::Fairness::kUnclear;
+  });
 }
 
 }  // namespace analysis

@@ -1,33 +1,35 @@
-// What one rank more than there are CPUs costs: T(C+1) / T(C), within one boot.
+// What more ranks than CPUs cost, against what they would cost under a fair scheduler.
 #pragma once
 
 #include <cstddef>
 #include <optional>
-#include <vector>
 
-#include "run/analysis/compare.h"
-#include "run/analysis/study.h"
-#include "run/record/fairness.h"
+#include "run/analysis/estimate.h"
+#include "run/stats/against_ideal.h"
 
 namespace analysis {
 
+/// measured = ideal x work_growth x rest, nearly: each is a ratio of means of its own.
 struct Overload {
-  std::size_t comparison = 0;         ///< The step in n that this refines.
-  double measured = 0;                ///< The geometric mean of the boots' ratios.
-  double ideal = 0;                   ///< What a fair scheduler would give.
-  std::optional<double> work_growth;  ///< Of the CPU time inside tasks.
-  std::optional<double> rest;         ///< measured = ideal x work_growth x rest.
-  std::vector<double> by_boot;
-  bool boots_known = false;
+  Estimate measured;                    ///< Of the wall time.
+  std::optional<double> ideal;          ///< Empty if the work differs with n.
+  std::optional<Estimate> work_growth;  ///< Of the CPU time that went to the work.
+  std::optional<Estimate> rest;         ///< Of wall / ideal.
+  bool judges_growth = true;            ///< Whether dearer work counts against the scheduler.
+  std::optional<stats::Fairness> verdict;
 };
 
-/// Only reverbmp has an ideal. Boots that lack one of the two n are left out.
-std::vector<Overload> OverloadsOf(const Study& study, const std::vector<Comparison>& comparisons);
+/// Empty unless both sides have wall times.
+std::optional<Overload> OverloadOf(const Run& crowded, const Run& fitting,
+                                   const Evidence& evidence);
 
-/// Empty unless the group is reverbmp's and states its n and CPUs.
-std::optional<record::Contention> ContentionIn(const Study& study, const Group& group);
+/// Whether the loss lies more in dearer work than in the rest.
+bool LosesToGrowth(const Overload& overload);
 
-/// Empty unless a run has a budget. A part that some run lacks is empty.
-std::optional<record::Budget> MeanBudget(const Group& group);
+/// The estimate that the verdict turns on, as a multiple of the ideal. Needs an ideal.
+Estimate OverIdeal(const Overload& overload);
+
+/// How many runs a side, or boots, would settle an unclear verdict.
+std::optional<std::size_t> UnitsToSettle(const Overload& overload);
 
 }  // namespace analysis

@@ -1,92 +1,130 @@
 #include "run/analysis/pairs.h"
 
+#include <algorithm>
 #include <map>
 #include <tuple>
 
-#include "run/analysis/grouper.h"
+#include "run/analysis/rows.h"
 
 namespace analysis {
 namespace {
 
-void AddStepsInN(const Study& study, std::vector<GroupPair>& pairs) {
+using Place = std::pair<std::size_t, record::Key>;
+
+/// The groups of one row that differ only in n and binding, by rising n.
+void AddStepsInN(const Study& study, const std::vector<std::size_t>& series,
+                 std::vector<GroupPair>& pairs) {
   // Pasted runs at different n often come from different machines; --cpus vouches for one.
-  const bool one_machine = study.key.cpus.has_value();
-  std::map<std::pair<std::size_t, Axes>, std::size_t> latest;
-  for (std::size_t index = 0; index < study.groups.size(); ++index) {
-    const Group& group = study.groups[index];
-    if (!group.n) continue;
-    auto before = latest.find({group.row, group.axes});
-    if (group.axes.bind == record::Bind::kNone) {
-      // A sweep that binds must stop binding where n outgrows the cores.
-      Axes bound_axes = group.axes;
-      bound_axes.bind = record::Bind::kCores;
-      const auto bound = latest.find({group.row, bound_axes});
-      if (bound != latest.end() && (before == latest.end() || study.groups[bound->second].n >
-                                                                  study.groups[before->second].n)) {
-        before = bound;
+  const bool one_machine = study.example.cpus.has_value();
+  const auto run_of = [&](std::size_t group) -> const Run& { return study.groups[group].example; };
+  std::map<std::optional<record::Bind>, std::size_t> latest;
+  std::map<std::size_t, std::size_t>
+      fitting;  // By overloaded group, the one that it is set against.
+  for (const std::size_t index : series) {
+    const Run& run = run_of(index);
+    auto before = latest.find(run.bind);
+    // A sweep that binds must stop binding where n outgrows the cores.
+    const auto bound = latest.find(record::Bind::kCores);
+    if (run.bind == record::Bind::kNone && bound != latest.end() &&
+        (before == latest.end() || run_of(bound->second).n > run_of(before->second).n)) {
+      before = bound;
+    }
+    if (before != latest.end()) {
+      const std::size_t over = before->second;
+      if (fitting.contains(over)) {
+        pairs.push_back({Across::kOverloads, index, over, false});
+        pairs.push_back({Across::kOverload, index, fitting[index] = fitting.at(over)});
+      } else if (IsOverloaded(run) && !IsOverloaded(run_of(over)) && run.load == 0) {
+        pairs.push_back({Across::kOverload, index, fitting[index] = over});
+      } else {
+        pairs.push_back({Across::kN, index, over, one_machine});
       }
     }
-    if (before != latest.end()) pairs.push_back({Across::kN, index, before->second, one_machine});
-    latest[{group.row, group.axes}] = index;
+    latest[run.bind] = index;
   }
 }
 
-void AddRowsOverBaseline(const Study& study, std::vector<GroupPair>& pairs) {
-  // Where the baseline has no runs, the next row stands in for it.
-  std::map<std::pair<Axes, std::optional<int>>, std::size_t> baselines;
-  for (std::size_t index = 0; index < study.groups.size(); ++index) {
-    const Group& group = study.groups[index];
-    const std::size_t over = baselines.try_emplace({group.axes, group.n}, index).first->second;
-    if (over == index) continue;
-    const bool same_toolchain = study.rows[group.row].setting.toolchain ==
-                                study.rows[study.groups[over].row].setting.toolchain;
-    pairs.push_back({Across::kRows, index, over, same_toolchain});
+/// `alike` differ only in their row. Where the baseline has no runs, the next row stands in for it.
+void AddRows(const Study& study, const std::vector<std::size_t>& alike,
+             std::vector<GroupPair>& pairs) {
+  const auto add = [&](Across across, std::size_t of, std::size_t over) {
+    const auto build = [&](std::size_t group) {
+      return record::KeyOf(study.groups[group].example, {Role::kBuild});
+    };
+    pairs.push_back({across, of, over, build(of) == build(over)});
+  };
+  std::map<std::pair<std::string, std::string>, std::size_t> by_variant;
+  std::map<std::pair<std::string, std::string>, std::size_t> by_label;
+  for (const std::size_t index : alike) {
+    const Run& run = study.groups[index].example;
+    if (index != alike.front()) add(Across::kRows, index, alike.front());
+    const std::size_t unlabelled =
+        by_variant.try_emplace({run.scheduler, run.variant}, index).first->second;
+    const std::size_t unvaried =
+        by_label.try_emplace({run.scheduler, run.label}, index).first->second;
+    const std::size_t stock = unlabelled != index ? unlabelled : unvaried;
+    if (stock != index && stock != alike.front()) add(Across::kStock, index, stock);
   }
 }
 
-void AddLoadsOverNone(const Study& study, std::vector<GroupPair>& pairs) {
-  std::map<std::tuple<std::size_t, Axes, std::optional<int>>, std::size_t> unloaded;
+/// Runs that name no scheduler could come from any mixture of them, and are left out.
+std::vector<std::vector<std::size_t>> SetsBy(const Study& study, const auto& place_of) {
+  std::map<Place, std::size_t> numbers;
+  std::vector<std::vector<std::size_t>> sets;
   for (std::size_t index = 0; index < study.groups.size(); ++index) {
     const Group& group = study.groups[index];
-    Axes axes = group.axes;
-    axes.load = axes.load_nice = 0;
-    if (group.axes.load == 0) {
-      unloaded[{group.row, axes, group.n}] = index;
-    } else if (const auto over = unloaded.find({group.row, axes, group.n});
-               over != unloaded.end()) {
-      pairs.push_back({Across::kLoad, index, over->second});
-    }
+    if (!IsNamed(group.example)) continue;
+    const auto [entry, is_new] = numbers.try_emplace(place_of(group), sets.size());
+    if (is_new) sets.emplace_back();
+    sets[entry->second].push_back(index);
   }
+  return sets;
 }
 
 }  // namespace
 
+bool IsOverloaded(const Run& run) {
+  return run.kind != record::Kind::kCommand && run.cpus && run.n > *run.cpus;
+}
+
 std::vector<GroupPair> PairsOf(const Study& study) {
   std::vector<GroupPair> pairs;
-  AddStepsInN(study, pairs);
-  AddRowsOverBaseline(study, pairs);
-  AddLoadsOverNone(study, pairs);
-  // Runs that name no scheduler could come from any mixture of them.
-  const auto is_named = [&](std::size_t group) {
-    return IsNamed(study.rows[study.groups[group].row].setting);
-  };
-  std::erase_if(pairs,
-                [&](const GroupPair& pair) { return !is_named(pair.of) || !is_named(pair.over); });
+  for (auto series : SetsBy(study, [](const Group& g) {
+         return Place(g.row, record::AxesOf(g.example, {"n", "bind"}));
+       })) {
+    std::erase_if(series, [&](std::size_t index) { return !study.groups[index].example.n; });
+    AddStepsInN(study, series, pairs);
+  }
+  for (const auto& alike :
+       SetsBy(study, [](const Group& g) { return Place(0, record::AxesOf(g.example)); })) {
+    AddRows(study, alike, pairs);
+  }
+  for (const record::Condition& axis : record::Conditions()) {
+    if (axis.role != Role::kAxis || !axis.part_of.empty() || axis.name == "n") continue;
+    for (const auto& alike : SetsBy(study, [&](const Group& g) {
+           return Place(g.row, record::AxesOf(g.example, {axis.name}));
+         })) {
+      for (std::size_t i = 1; i < alike.size(); ++i) {
+        pairs.push_back({Across::kOtherAxis, alike[i], alike.front(), true, &axis});
+      }
+    }
+  }
+  std::ranges::sort(pairs, {},
+                    [](const GroupPair& p) { return std::tuple(p.across, p.axis, p.of); });
   return pairs;
 }
 
-std::vector<RunPair> VerdictPairs(const std::vector<record::Run>& one_run_each) {
-  Grouper sorter;
-  for (const record::Run& run : one_run_each) sorter.Add(run);
-  std::vector<RunPair> run_pairs;
-  for (const Study& study : std::move(sorter).Finish(std::nullopt)) {
-    for (const GroupPair& pair : PairsOf(study)) {
-      if (!pair.gets_verdict) continue;
-      run_pairs.push_back({study.groups[pair.of].samples.front().position,
-                           study.groups[pair.over].samples.front().position});
-    }
+std::vector<Figure> JudgedFigures(const Study& study, const GroupPair& pair) {
+  if (!pair.gets_verdict) return {};
+  std::vector<Figure> figures = {RankedBy(study)};
+  for (std::size_t index = 1; index < study.metrics.size(); ++index) {
+    figures.push_back(record::NthMetric(index));
   }
-  return run_pairs;
+  const auto& probes = study.groups[pair.of].example.probes;
+  if (ComparesRows(pair) && std::ranges::count(probes, record::Probe::kLatency) > 0) {
+    figures.push_back(Figure::kWakeupP99);
+  }
+  return figures;
 }
 
 }  // namespace analysis

@@ -5,30 +5,37 @@
 #include <vector>
 
 #include "run/analysis/study.h"
-#include "run/record/record.h"
 
 namespace analysis {
 
 /// What differs between the two sides.
-enum class Across { kN, kRows, kLoad };
+enum class Across {
+  kOverload,   ///< An n above the CPUs, over the largest that fits them; judged against the ideal.
+  kN,          ///< An n over the one before it.
+  kOverloads,  ///< Likewise, where both are judged against the ideal.
+  kRows,       ///< A row over the baseline.
+  kStock,      ///< A changed scheduler over the same one unchanged, where that is not the baseline.
+  kOtherAxis,
+};
 
 struct GroupPair {
   Across across = Across::kRows;
   std::size_t of = 0;  ///< An index into the study's groups.
   std::size_t over = 0;
-  bool gets_verdict = true;  ///< Given enough runs.
+  bool gets_verdict = true;                 ///< Given enough runs.
+  const record::Condition* axis = nullptr;  ///< Under kOtherAxis.
 };
 
-/// Each n over the n before it, each row over the baseline, and each load over none.
+inline bool ComparesRows(const GroupPair& pair) {
+  return pair.across == Across::kRows || pair.across == Across::kStock;
+}
+
 std::vector<GroupPair> PairsOf(const Study& study);
 
-struct RunPair {
-  std::size_t of = 0;
-  std::size_t over = 0;
-};
+/// Whether the run has more ranks than CPUs, and is of a kind that has an ideal.
+bool IsOverloaded(const Run& run);
 
-/// The pairs that the report of a sweep will judge, as indexes into `one_run_each`: a record for
-/// each configuration, which needs no times.
-std::vector<RunPair> VerdictPairs(const std::vector<record::Run>& one_run_each);
+/// The figures of this pair that get a verdict of faster or slower. The ranked one is first.
+std::vector<Figure> JudgedFigures(const Study& study, const GroupPair& pair);
 
 }  // namespace analysis

@@ -1,44 +1,104 @@
 #include "run/analysis/privacy.h"
 
 #include <algorithm>
-#include <cctype>
+
+#include "run/base/text.h"
+#include "run/record/conditions.h"
 
 namespace analysis {
 namespace {
 
-bool InWord(const std::string& text, std::size_t at) {
-  return at < text.size() && std::isalnum(static_cast<unsigned char>(text[at])) != 0;
+constexpr std::string_view kWordEnds = " \t\n=:,;\"'()[]<>";
+/// Bounds the look back from a name, so that a long text takes linear time.
+constexpr std::size_t kLongestPath = 1024;
+
+bool InWord(std::string_view text, std::size_t at) {
+  return at < text.size() && (base::IsLetter(text[at]) || base::IsDigit(text[at]));
+}
+
+/// npos + 1 is 0, so this is all of the text if it is one word.
+std::string_view LastWord(std::string_view text) {
+  return text.substr(text.find_last_of(kWordEnds) + 1);
+}
+
+bool IsUsedAsName(std::string_view before, std::string_view after) {
+  before.remove_prefix(before.size() - std::min(before.size(), kLongestPath));
+  const std::string_view word = LastWord(before);
+  // An option can stand right before its path, as in -I/opt/alice.
+  const bool in_option_path = word.starts_with('-') && base::Contains(word, "/");
+  if (word.starts_with('/') || word.starts_with('~') || in_option_path || word.ends_with('@'))
+    return true;
+  if (after.starts_with('@') ||
+      (after.starts_with(':') && after.size() > 1 && (base::IsDigit(after[1]) || after[1] == '/')))
+    return true;
+  if (!word.empty()) return false;
+  const std::string_view lead = LastWord(before.substr(0, before.find_last_not_of(kWordEnds) + 1));
+  const std::string last = base::Lower(lead.substr(lead.find_last_of("-_") + 1));
+  return base::IsAnyOf(last, {"on", "node", "host", "hostname", "ssh", "user"}) ||
+         base::IsAnyOf(lead, {"-H", "-h", "-u"});
+}
+
+/// The length of the name of someone's home folder, if one starts here.
+std::size_t HomeName(std::string_view before, std::string_view rest) {
+  if (!before.ends_with("/home/") && !before.ends_with("/Users/")) return 0;
+  return std::min({rest.find('/'), rest.find_first_of(kWordEnds), rest.size()});
+}
+
+/// A kernel's version names whoever built it, as in "GENERIC alice@pluto:/usr/obj".
+std::string WithoutBuilder(std::string version) {
+  const std::size_t at = version.find('@');
+  if (at == std::string::npos) return version;
+  const std::size_t start = version.find_last_of(kWordEnds, at) + 1;
+  return version.replace(start, version.find_first_of(kWordEnds, at) - start, "USER@HOST");
 }
 
 }  // namespace
 
-void NameHider::Learn(const record::Host& host) {
-  stand_ins_.try_emplace(host.user, "USER");
-  stand_ins_.try_emplace(host.name, "HOST");
-  stand_ins_.try_emplace(host.name.substr(0, host.name.find('.')), "HOST");
-  stand_ins_.erase("");
-  stand_ins_.erase("localhost");
-}
-
-std::string NameHider::Hide(const std::string& text) const {
+std::string HideNames(std::string_view text, const record::Host& host) {
+  const std::pair<std::string_view, std::string_view> stand_ins[] = {
+      {host.name, "HOST"}, {base::Before(host.name, "."), "HOST"}, {host.user, "USER"}};
   std::string hidden;
-  bool in_option_name = false;
   for (std::size_t at = 0; at < text.size();) {
-    if (text[at] == '-' && (at == 0 || text[at - 1] == ' ')) in_option_name = true;
-    if (text[at] != '-' && !InWord(text, at)) in_option_name = false;
-    const bool may_start = !in_option_name && (at == 0 || !InWord(text, at - 1));
-    const auto name = std::ranges::find_if(stand_ins_, [&](const auto& entry) {
-      return may_start && text.compare(at, entry.first.size(), entry.first) == 0 &&
-             !InWord(text, at + entry.first.size());
-    });
-    if (name == stand_ins_.end()) {
-      hidden += text[at++];
-    } else {
-      hidden += name->second;
-      at += name->first.size();
+    const std::string_view before = text.substr(0, at);
+    const std::string_view rest = text.substr(at);
+    std::size_t length = HomeName(before, rest);
+    if (length > 0) hidden += "USER";
+    for (const auto& [name, stand_in] : stand_ins) {
+      if (length > 0 || base::IsAnyOf(name, {"", "localhost", "root"}) || !rest.starts_with(name) ||
+          InWord(text, at - 1) || InWord(rest, name.size())) {
+        continue;
+      }
+      if (!base::Contains(name, ".") && !IsUsedAsName(before, rest.substr(name.size()))) continue;
+      hidden += stand_in;
+      length = name.size();
     }
+    if (length == 0) hidden += text[at];
+    at += std::max<std::size_t>(length, 1);
   }
   return hidden;
+}
+
+void Anonymise(record::Run& run) {
+  if (!run.host) return;
+  const record::Host names{.name = run.host->name, .user = run.host->user};
+  run.host->name = record::MachineId(run);
+  run.host->user.clear();
+  run.host->kernel = WithoutBuilder(run.host->kernel);
+  for (const record::Condition& condition : record::Conditions()) {
+    if (condition.role != record::Role::kSetUp && condition.role != record::Role::kBuild) continue;
+    const std::string text = record::ToText(condition.get(run));
+    if (const std::string hidden = HideNames(text, names); hidden != text)
+      condition.set(run, hidden);
+  }
+  for (auto* words : {&run.workload.argv, &run.command}) {
+    // Each with the word before it, which may be an option such as --host.
+    for (std::size_t i = words->size(); i-- > 0;) {
+      const std::string lead = i > 0 ? (*words)[i - 1] + ' ' : "";
+      (*words)[i] = HideNames(lead + (*words)[i], names).substr(HideNames(lead, names).size());
+    }
+  }
+  if (run.sweep) run.sweep->repeat = HideNames(run.sweep->repeat, names);
+  if (run.reason) run.reason = HideNames(*run.reason, names);
 }
 
 }  // namespace analysis

@@ -1,22 +1,18 @@
+// Keeps the names of hosts and users out of what people paste into public mail.
 #pragma once
 
-#include <map>
 #include <string>
+#include <string_view>
 
 #include "run/record/record.h"
 
 namespace analysis {
 
-/// Keeps the host and user names that it has seen out of commands, paths and messages.
-class NameHider {
- public:
-  void Learn(const record::Host& host);
+/// Puts HOST and USER where the text uses them as names: in a path, beside an @, or after a word
+/// such as "on" or --host. A host called "build" leaves "make build" as it is.
+std::string HideNames(std::string_view text, const record::Host& host);
 
-  /// Replaces whole words by HOST or USER, but not in an option's name (--allow-run-as-root).
-  std::string Hide(const std::string& text) const;
-
- private:
-  std::map<std::string, std::string, std::greater<>> stand_ins_;  ///< box.example.org before box.
-};
+/// Does so in every text of the run, and puts the machine's id in place of its name.
+void Anonymise(record::Run& run);
 
 }  // namespace analysis

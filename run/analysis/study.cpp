@@ -1,88 +1,46 @@
 #include "run/analysis/study.h"
 
 #include <algorithm>
+#include <cmath>
 #include <set>
 
 #include "run/record/fairness.h"
 
 namespace analysis {
-namespace {
 
-std::optional<double> InSeconds(std::optional<record::Seconds> time) {
-  return time ? std::optional(time->count()) : std::nullopt;
-}
-
-std::optional<double> ValueOf(const Sample& sample, Quantity quantity) {
-  switch (quantity) {
-    case Quantity::kWall:
-      return InSeconds(sample.wall);
-    case Quantity::kCpu:
-      return InSeconds(sample.cpu);
-    case Quantity::kUser:
-      return InSeconds(sample.user);
-    case Quantity::kSys:
-      return InSeconds(sample.sys);
-    case Quantity::kMetric:
-      return sample.metric;
-    case Quantity::kOverIdeal:
-      if (!sample.wall || !sample.ideal || sample.ideal->count() <= 0) return std::nullopt;
-      return *sample.wall / *sample.ideal;
-    case Quantity::kIdeal:
-      return InSeconds(sample.ideal);
-    case Quantity::kUseful:
-      if (!sample.budget) return std::nullopt;
-      return sample.budget->useful.count();
-    case Quantity::kTaskLength:
-      if (!sample.budget || !sample.tasks || *sample.tasks <= 0) return std::nullopt;
-      return sample.budget->useful.count() / static_cast<double>(*sample.tasks);
-    case Quantity::kSlice:
-      return InSeconds(sample.slice);
-    case Quantity::kSkew:
-      return sample.skew;
-    case Quantity::kServerCpu:
-      return InSeconds(sample.server_cpu);
-    case Quantity::kIdleShare:
-      return sample.idle_share;
-    case Quantity::kOtherShare:
-      return sample.other_share;
-    case Quantity::kLoadShare:
-      return sample.load_share;
-    case Quantity::kLoadAverage:
-      return sample.load_average;
-    case Quantity::kPeakBytes:
-      if (sample.max_rss_bytes) return static_cast<double>(*sample.max_rss_bytes);
+std::optional<double> ValueOf(const Sample& sample, Figure figure) {
+  for (const auto& [held, value] : sample.figures) {
+    if (held == figure) return value;
   }
   return std::nullopt;
 }
 
-}  // namespace
-
-std::vector<double> Values(std::span<const Sample> samples, Quantity quantity) {
+std::vector<double> Values(Samples samples, Figure figure) {
   std::vector<double> values;
   for (const Sample& sample : samples) {
-    if (const auto value = ValueOf(sample, quantity)) values.push_back(*value);
+    if (const auto value = ValueOf(sample, figure)) values.push_back(*value);
   }
   return values;
 }
 
-std::optional<stats::Summary> SummaryOf(const Group& group, Quantity quantity) {
-  const std::vector<double> values = Values(group.samples, quantity);
+std::optional<stats::Summary> SummaryOf(const Group& group, Figure figure) {
+  const std::vector<double> values = Values(group.samples, figure);
   if (values.empty()) return std::nullopt;
   return stats::Summarise(values);
 }
 
-std::optional<double> MeanOf(std::span<const Sample> samples, Quantity quantity) {
-  const std::vector<double> values = Values(samples, quantity);
+std::optional<double> MeanOf(Samples samples, Figure figure) {
+  const std::vector<double> values = Values(samples, figure);
   if (values.empty()) return std::nullopt;
   return stats::Summarise(values).mean;
 }
 
-bool Has(const Study& study, Quantity quantity) {
+bool Has(const Study& study, Figure figure) {
   return std::ranges::any_of(
-      study.groups, [&](const Group& group) { return !Values(group.samples, quantity).empty(); });
+      study.groups, [&](const Group& group) { return !Values(group.samples, figure).empty(); });
 }
 
-std::optional<double> Quotient(const Group& group, Quantity of, Quantity over) {
+std::optional<double> Quotient(const Group& group, Figure of, Figure over) {
   double of_sum = 0;
   double over_sum = 0;
   for (const Sample& sample : group.samples) {
@@ -95,15 +53,50 @@ std::optional<double> Quotient(const Group& group, Quantity of, Quantity over) {
   return over_sum > 0 ? std::optional(of_sum / over_sum) : std::nullopt;
 }
 
-Quantity RankedBy(const Study& study) {
-  return study.key.metric_name ? Quantity::kMetric : Quantity::kWall;
+Run MeanRun(const Group& group) {
+  Run run = group.example;
+  for (const record::FigureField& field : record::Figures()) {
+    const auto mean = field.set ? MeanOf(group.samples, field.figure) : std::nullopt;
+    if (mean) field.set(run, *mean);
+  }
+  return run;
+}
+
+const Run* TypicalRun(const Group& group) {
+  std::vector<const Run*> runs;
+  for (const Sample& sample : group.samples) {
+    if (sample.whole) runs.push_back(sample.whole.get());
+  }
+  std::ranges::sort(runs, {}, [](const Run* run) { return std::tie(run->wall, run->run_id); });
+  return runs.empty() ? nullptr : runs[runs.size() / 2];
+}
+
+Figure RankedBy(const Study& study) {
+  return study.metrics.empty() ? Figure::kWall : Figure::kMetric;
+}
+
+const record::Metric* MetricOf(const Study& study, Figure figure) {
+  for (std::size_t index = 0; index < study.metrics.size(); ++index) {
+    if (record::NthMetric(index) == figure) return &study.metrics[index];
+  }
+  return nullptr;
+}
+
+bool HigherIsBetter(const Study& study, Figure figure) {
+  const record::Metric* metric = MetricOf(study, figure);
+  return metric && metric->better == record::Better::kHigher;
 }
 
 std::optional<std::int64_t> TooFewTasksPerWorker(const Group& group) {
-  const std::optional<std::int64_t> tasks = group.samples.front().tasks;
-  if (!tasks || !(group.n > 2)) return std::nullopt;
-  const std::int64_t each = *tasks / (*group.n - 1);
-  return each < record::kEnoughTasksPerWorker ? std::optional(each) : std::nullopt;
+  const Run& run = group.example;
+  if (!run.tasks || !(run.n > 2)) return std::nullopt;
+  const double each =
+      static_cast<double>(*run.tasks) / (*run.n - 1) / std::max(1, run.steps.value_or(1));
+  // A step is as long as its largest share, so a few tasks will do if they divide evenly.
+  const bool divides =
+      run.steps && std::ceil(each) < each * (1 + 1.0 / record::kEnoughTasksPerWorker);
+  if (divides || each >= record::kEnoughTasksPerWorker) return std::nullopt;
+  return static_cast<std::int64_t>(each);
 }
 
 std::optional<int> CountBoots(const Group& group) {

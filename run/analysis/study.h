@@ -3,16 +3,27 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <span>
 #include <string>
+#include <utility>
 #include <vector>
 
-#include "run/analysis/key.h"
-#include "run/record/record.h"
+#include "run/record/conditions.h"
+#include "run/record/figures.h"
 #include "run/stats/summary.h"
 
 namespace analysis {
+
+using record::Figure;
+using record::Role;
+using record::Run;
+
+inline constexpr std::size_t kUnknownOrigin = 0;
+
+/// In CPUs and not a share of them: one stray process turns n = C into n = C + 1 on any machine.
+inline constexpr double kMostCpusForOthers = 1.0 / 3;
 
 /// One run that counts.
 struct Sample {
@@ -21,85 +32,63 @@ struct Sample {
   std::size_t block = 0;     ///< Likewise for the block of a sweep.
   int round = 0;
   std::optional<int> until_clear_comparisons;  ///< Set under that stopping rule.
-
-  std::optional<record::Seconds> wall;
-  std::optional<record::Seconds> cpu;
-  bool cpu_is_total = false;  ///< Otherwise it is one process's.
-  std::optional<record::Seconds> user;
-  std::optional<record::Seconds> sys;
-  std::optional<record::Seconds> server_cpu;
-  std::optional<double> metric;
-  std::optional<record::Seconds> ideal;
-  std::optional<record::Budget> budget;
-  std::optional<std::int64_t> tasks;
-  std::optional<double> skew;
-  std::optional<record::Seconds> slice;
-  std::optional<double> idle_share;
-  std::optional<double> other_share;  ///< Of the CPUs: neither the job nor its planted load.
-  std::optional<double> load_share;
-  std::optional<double> load_average;
-  std::optional<std::int64_t> max_rss_bytes;
+  bool cpu_is_total = false;                   ///< Otherwise it is one process's.
+  std::vector<std::pair<Figure, double>> figures;
+  std::shared_ptr<const Run> whole;  ///< Kept only for tables and plots of single ranks.
 };
 
-inline constexpr std::size_t kUnknownOrigin = 0;
+using Samples = std::span<const Sample>;
+
+// In each of these, `example` is its first run, and stands for the conditions that all share.
 
 struct Row {
-  Setting setting;
+  Run example;
   std::string name;  ///< Unique within a study.
-  std::optional<record::Host> host;
-  std::optional<record::Build> build;
 };
 
 struct Group {
   std::size_t row = 0;
-  Axes axes;
-  std::optional<int> n;
-  std::vector<Sample> samples;  ///< Never empty. Each block's are in run order.
+  Run example;
+  std::vector<Sample> samples;    ///< Never empty. Each block's are in run order.
+  std::vector<Sample> set_apart;  ///< Disturbed runs, which no figure rests on.
 };
 
+/// One workload on one machine. Nothing is compared between studies.
 struct Study {
-  StudyKey key;
+  Run example;
   int machine = 1;  ///< Numbers the machines of a report, since their names are private.
-  record::Workload workload;
-  std::vector<Row> rows;              ///< The baseline first.
-  std::vector<Group> groups;          ///< By row, axes and n.
-  std::vector<std::string> commands;  ///< Shell commands that repeat the work.
-  bool cpu_is_total = true;           ///< Otherwise it is the boss's, or a text did not say.
-  int unlike_cpu_times = 0;           ///< Totals left out because other runs give the boss's.
+  std::vector<record::Metric> metrics;  ///< Their names and directions, in the order of NthMetric.
+  std::vector<Row> rows;                ///< The baseline first.
+  std::vector<Group> groups;            ///< By row, and then by the axes.
+  std::vector<std::string> commands;    ///< Shell commands that repeat the work.
+  bool cpu_is_total = true;             ///< Otherwise it is the boss's, or a text did not say.
+  int unlike_cpu_times = 0;             ///< Totals left out because other runs give the boss's.
 };
 
-/// Times are in seconds.
-enum class Quantity {
-  kWall,
-  kCpu,
-  kUser,
-  kSys,
-  kMetric,
-  kOverIdeal,
-  kIdeal,
-  kUseful,
-  kTaskLength,
-  kSlice,
-  kSkew,
-  kServerCpu,
-  kIdleShare,
-  kOtherShare,
-  kLoadShare,
-  kLoadAverage,
-  kPeakBytes,
-};
+std::optional<double> ValueOf(const Sample& sample, Figure figure);
 
 /// From the runs that have it, in their order.
-std::vector<double> Values(std::span<const Sample> samples, Quantity quantity);
-std::optional<stats::Summary> SummaryOf(const Group& group, Quantity quantity);
-std::optional<double> MeanOf(std::span<const Sample> samples, Quantity quantity);
-bool Has(const Study& study, Quantity quantity);
+std::vector<double> Values(Samples samples, Figure figure);
+std::optional<stats::Summary> SummaryOf(const Group& group, Figure figure);
+std::optional<double> MeanOf(Samples samples, Figure figure);
+bool Has(const Study& study, Figure figure);
 
 /// Mean over mean, of the runs that have both.
-std::optional<double> Quotient(const Group& group, Quantity of, Quantity over);
+std::optional<double> Quotient(const Group& group, Figure of, Figure over);
 
-/// What verdicts rest on: the metric if there is one, or else the wall time.
-Quantity RankedBy(const Study& study);
+/// A run with the group's conditions and its mean figures.
+Run MeanRun(const Group& group);
+
+/// The run in the middle by wall time, of those kept whole; null if there is none.
+const Run* TypicalRun(const Group& group);
+
+/// What the main verdicts rest on: the first metric if there is one, or else the wall time.
+Figure RankedBy(const Study& study);
+
+/// Null unless the figure is one of the study's metrics.
+const record::Metric* MetricOf(const Study& study, Figure figure);
+
+bool HigherIsBetter(const Study& study, Figure figure);
 
 /// Empty unless several workers had so few tasks each that the last ones set the wall time.
 std::optional<std::int64_t> TooFewTasksPerWorker(const Group& group);

@@ -70,8 +70,10 @@ std::string Flags::Help(bool everything) const {
     section = flag.section;
     if (everything || flag.common) help += HelpEntry(flag);
   }
-  return help + fmt::format("\n{}--version names the release; man {} has the rest.\n",
-                            everything ? "" : "--help-all lists every flag; ", program_);
+  return help +
+         fmt::format("\n{}; man {} has the rest.\n",
+                     everything ? "--version names the release" : "--help-all lists every flag",
+                     program_);
 }
 
 bool Flags::Parse(const Strings& arguments, std::string_view stray_advice) {

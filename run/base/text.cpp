@@ -99,6 +99,17 @@ std::string ToAscii(std::string_view text) {
   return ascii;
 }
 
+std::string WithoutControls(std::string_view text) {
+  std::string plain;
+  for (const unsigned char c : text) {
+    // UTF-8 writes the controls 80 to 9F after a C2.
+    const bool is_high_control = c >= 0x80 && c < 0xA0 && plain.ends_with('\xC2');
+    if (is_high_control) plain.pop_back();
+    plain += is_high_control || c < ' ' || c == 0x7F ? ' ' : static_cast<char>(c);
+  }
+  return plain;
+}
+
 std::string Fill(std::string_view text, std::size_t width, std::string_view lead) {
   const std::size_t room = width - lead.size();
   Strings lines(1);

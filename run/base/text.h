@@ -62,6 +62,9 @@ bool Mentions(std::string_view text, std::initializer_list<std::string_view> cho
 /// Control characters become spaces, and each other character outside ASCII a question mark.
 std::string ToAscii(std::string_view text);
 
+/// Control characters, which a terminal would obey, become spaces. UTF-8 stays.
+std::string WithoutControls(std::string_view text);
+
 /// ASCII lines of at most `width`, each ending in a newline. `lead` opens the first and indents
 /// the rest.
 std::string Fill(std::string_view text, std::size_t width, std::string_view lead = "");

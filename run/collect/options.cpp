@@ -1,6 +1,7 @@
 #include "run/collect/options.h"
 
 #include "run/base/flags.h"
+#include "run/base/number.h"
 #include "run/record/identity.h"
 #include "run/record/names.h"
 
@@ -13,6 +14,13 @@ constexpr record::Words<5> kUnits = {"ms", "s", "min", "h", "rate"};
 std::string PlotName(const std::string& flag, const std::string& name) {
   if (name.ends_with(".svg") || name.ends_with(".png")) return name;
   throw base::UsageError(flag + ": the name must end in .svg or .png");
+}
+
+double Share(const std::string& flag, std::string text) {
+  if (text.ends_with('%')) text.pop_back();
+  const auto percent = base::ParseNumber<double>(text);
+  if (percent >= 0 && percent <= 1e6) return *percent / 100;
+  throw base::UsageError(flag + ": give a percentage from 0 up, such as 5 or 2.5");
 }
 
 }  // namespace
@@ -33,14 +41,30 @@ std::optional<Options> ParseOptions(const base::Strings& arguments) {
       .Value("--format", "FORM", options.format, base::Choice<Format>(kFormats),
              "text, markdown, csv or json [text]")
       .Common();
-  flags.Text("--baseline", "NAME", options.baseline, "The scheduler, variant or label to divide by")
+  flags
+      .Text("--baseline", "NAME", options.request.baseline,
+            "The scheduler, variant or label to divide by")
       .Common();
   flags.Switch("--runs", options.list_runs, "Print each run as CSV, in place of the report")
       .Common();
   flags.Value("--plot", "FILE", options.plot_file, PlotName, "Also draw FILE.svg or FILE.png")
       .Common();
+  flags
+      .Switch("--placement", options.plot_placement,
+              "Draw the ranks of each group's median run instead")
+      .Needs("--plot");
+  flags
+      .Switch("--ranks", options.show_ranks,
+              "Add the ranks or processes of each group's median run")
+      .Common();
+  flags
+      .Value("--fail-if-slower", "PERCENT", options.fail_beyond, Share,
+             "Exit with 3 if a row is clearly slower, by more than this")
+      .Common();
+  flags.Value("--boot-noise", "PERCENT", options.request.boot_noise, Share,
+              "How far boots differ, where too few show it [2]");
   flags.Text("--ministat", "DIR", options.ministat_folder, "Also write a file for each group");
-  flags.Switch("--show-host", options.show_host, "Print host and user names");
+  flags.Switch("--show-host", options.request.show_host, "Print host and user names");
   flags.Section("For pasted timings");
   flags.Text("--scheduler", "NAME", options.paste.scheduler, "For pasted runs that name none")
       .Common();
@@ -55,6 +79,12 @@ std::optional<Options> ParseOptions(const base::Strings& arguments) {
   if (options.list_runs && flags.Given("--format") && options.format != Format::kCsv) {
     throw base::UsageError("--runs prints only CSV; leave out --format");
   }
+  if (options.show_ranks &&
+      (options.list_runs || options.format == Format::kCsv || options.format == Format::kJson)) {
+    throw base::UsageError(
+        "--ranks adds to a text or markdown report; runs.jsonl has the ranks as JSON");
+  }
+  options.request.keeps_ranks = options.show_ranks || options.plot_placement;
   return options;
 }
 

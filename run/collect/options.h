@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "run/analysis/analysis.h"
 #include "run/base/flag_values.h"
 #include "run/paste/paste.h"
 
@@ -14,9 +15,11 @@ enum class Format { kText, kMarkdown, kCsv, kJson };
 struct Options {
   std::vector<std::string> paths;  ///< "-" is standard input.
   Format format = Format::kText;
-  std::optional<std::string> baseline;
+  analysis::Request request;
   bool list_runs = false;
-  bool show_host = false;
+  bool show_ranks = false;
+  bool plot_placement = false;
+  std::optional<double> fail_beyond;  ///< A share, such as 0.05.
   std::optional<std::string> ministat_folder;
   std::optional<std::string> plot_file;
   paste::Options paste;

@@ -6,6 +6,8 @@
 #include <iostream>
 #include <set>
 
+#include "run/analysis/privacy.h"
+#include "run/base/streams.h"
 #include "run/collect/input.h"
 #include "run/report/formats/exports.h"
 #include "run/report/sections/sections.h"
@@ -15,7 +17,9 @@ namespace {
 
 using namespace report;
 
-void Complain(const std::string& text) { std::cerr << "reverb-collect: " << text << '\n'; }
+void Complain(const std::string& text) {
+  std::cerr << "reverb-collect: " << WithoutControls(text) << '\n';
+}
 
 std::vector<std::string> PathsToRead(const Options& options) {
   if (!options.paths.empty()) return options.paths;
@@ -25,16 +29,19 @@ std::vector<std::string> PathsToRead(const Options& options) {
 }
 
 Analysis ReadAll(const Options& options) {
-  Analyser analyser(options.show_host);
-  NameHider names;
-  const auto take = [&](const record::Run& run, const std::string& source) {
+  Analyser analyser(options.request);
+  const auto take = [&](const Run& run, const std::string& source) {
     analyser.Add(run);
     if (!options.list_runs) return;
-    if (run.host && !options.show_host) names.Learn(*run.host);
-    std::cout << RunsCsvLine(run, names.Hide(source));
+    Run shown = run;
+    const bool hides = run.host && !options.request.show_host;
+    if (hides) Anonymise(shown);
+    std::cout << RunsCsvLine(shown, hides ? HideNames(source, *run.host) : source);
   };
   if (options.list_runs) std::cout << RunsCsvHeader();
-  record::RunReader reader(record::Detail::kWithoutRanks, take, std::cerr);
+  record::RunReader reader(
+      options.request.keeps_ranks ? record::Detail::kWhole : record::Detail::kWithoutRanks, take,
+      std::cerr);
   Input input(options.paste, reader);
   for (const std::string& path : PathsToRead(options)) {
     if (path == "-") {
@@ -43,7 +50,7 @@ Analysis ReadAll(const Options& options) {
       input.ReadPath(path);
     }
   }
-  return std::move(analyser).Finish(options.baseline, input.counts());
+  return std::move(analyser).Finish(input.counts());
 }
 
 bool CheckBaseline(const Analysis& analysis, const std::string& baseline) {
@@ -59,10 +66,10 @@ bool CheckBaseline(const Analysis& analysis, const std::string& baseline) {
   return false;
 }
 
-std::string Formatted(const Analysis& analysis, Format format) {
-  switch (format) {
+std::string Formatted(const Analysis& analysis, const Options& options) {
+  switch (options.format) {
     case Format::kMarkdown:
-      return ToMarkdown(Compose(analysis));
+      return ToMarkdown(Compose(analysis, options.show_ranks));
     case Format::kCsv:
       return ToCsv(analysis);
     case Format::kJson:
@@ -70,27 +77,50 @@ std::string Formatted(const Analysis& analysis, Format format) {
     case Format::kText:
       break;
   }
-  return ToText(Compose(analysis));
+  return ToText(Compose(analysis, options.show_ranks));
+}
+
+void WriteFiles(const Analysis& analysis, const Options& options) {
+  constexpr std::size_t kMostForMinistat = 7;
+  if (options.ministat_folder &&
+      WriteMinistatFiles(analysis, *options.ministat_folder) > kMostForMinistat) {
+    Complain("note: ministat takes at most 7 files at a time, so give it those of one n");
+  }
+  if (options.plot_file)
+    WritePlot(analysis, options.plot_placement ? PlotOf::kPlacement : PlotOf::kGroups,
+              *options.plot_file);
+  const auto has_whole_runs = [](const Section& section) {
+    return std::ranges::any_of(section.study.groups, TypicalRun);
+  };
+  if (options.show_ranks && std::ranges::none_of(analysis.sections, has_whole_runs)) {
+    Complain("warning: no run has ranks or processes; sweep a command with --mpi or --watch");
+  }
 }
 
 }  // namespace
 
 ExitStatus Main(const Strings& arguments) try {
+  OccupyStandardStreams();
   const auto parsed = ParseOptions(arguments);
+  FlushStandardOutput();
   if (!parsed) return ExitStatus::kSuccess;
   const Options& options = *parsed;
   const Analysis analysis = ReadAll(options);
   const bool has_timings = !analysis.sections.empty();
   if (!has_timings && analysis.failures.empty()) return ExitStatus::kFailure;
-  if (has_timings && options.baseline && !CheckBaseline(analysis, *options.baseline)) {
+  if (has_timings && options.request.baseline &&
+      !CheckBaseline(analysis, *options.request.baseline)) {
     return ExitStatus::kWrongCall;
   }
-  if (!options.list_runs) std::cout << Formatted(analysis, options.format);
-  if (!std::cout.flush()) throw std::runtime_error("cannot write to standard output");
+  if (!options.list_runs) std::cout << Formatted(analysis, options);
+  FlushStandardOutput();
   if (!has_timings) throw std::runtime_error("no run succeeded");
-  if (options.ministat_folder) WriteMinistatFiles(analysis, *options.ministat_folder);
-  if (options.plot_file) WritePlot(analysis, *options.plot_file);
-  return analysis.input.errors == 0 ? ExitStatus::kSuccess : ExitStatus::kFailure;
+  WriteFiles(analysis, options);
+  if (analysis.input.errors > 0) return ExitStatus::kFailure;
+  const auto is_slower = options.fail_beyond ? HasSlowerRow(analysis, *options.fail_beyond) : false;
+  if (!is_slower)
+    Complain("warning: no two rows have a verdict, so --fail-if-slower had nothing to judge");
+  return is_slower.value_or(false) ? ExitStatus::kSlower : ExitStatus::kSuccess;
 } catch (const UsageError& error) {
   Complain(error.what());
   return ExitStatus::kWrongCall;

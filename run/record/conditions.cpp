@@ -111,7 +111,7 @@ constexpr Condition kConditions[] = {
     Field<&Run::build, &Build::mpi>("mpi_library", "library", kBuild, GetLibrary),
 
     Field<&Run::dispatch>("dispatch", "dispatch", kAxis),
-    Count<&Run::steps>("steps", "steps", kAxis, "dispatch"),
+    Count<&Run::steps>("steps", "step", kAxis, "dispatch"),
     Field<&Run::wait>("wait", "wait", kAxis),
     Count<&Run::cells_per_task>("cells_per_task", "task", kAxis),
     Text<&Run::workload, &Workload::filesystem>("filesystem", "filesystem", kAxis),
@@ -194,15 +194,20 @@ std::string MachineId(const Run& run) {
 }
 
 base::Strings AxisWords(const Run& run) {
-  base::Strings words;
+  // Scripts look for these on the first line, in this order.
+  base::Words names = {"dispatch", "wait", "bind", "cells_per_task"};
   for (const Condition& condition : kConditions) {
-    const bool is_wanted =
-        condition.role == kAxis ? condition.name != "n" : condition.name == "host";
-    Value value = is_wanted ? condition.get(run) : Value();
-    if (const auto* yes = std::get_if<bool>(&value)) value = std::int64_t{*yes};
-    if (IsKnown(value) && value != condition.get({})) {
-      words.push_back(fmt::format("{}={}", condition.name, ToText(value)));
-    }
+    const bool is_more = condition.role == kAxis && std::ranges::count(names, condition.name) == 0;
+    if (is_more && condition.name != "n") names.push_back(condition.name);
+  }
+  names.emplace_back("host");
+  base::Strings words;
+  for (const std::string_view name : names) {
+    const auto get = FindCondition(name)->get;
+    const Value value = get(run);
+    if (value == get({})) continue;
+    const auto* yes = std::get_if<bool>(&value);
+    words.push_back(fmt::format("{}={}", name, yes ? std::to_string(int{*yes}) : ToText(value)));
   }
   return words;
 }

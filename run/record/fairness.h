@@ -1,8 +1,7 @@
-// What a perfectly fair scheduler would have done with a run, and what was lost against it.
+// What a perfectly fair scheduler would have done with a run.
 #pragma once
 
 #include <optional>
-#include <string>
 #include <vector>
 
 #include "run/record/record.h"
@@ -21,6 +20,12 @@ struct Contention {
   int more_threads = 0;  ///< That compute, beyond one for each worker.
 };
 
+double UsableCpus(const Contention& contention);
+
+/// The threads that do the work, and those and a spinning boss.
+int Computing(const Contention& contention);
+int Competing(const Contention& contention);
+
 /// Empty unless the run states its n and cpus. A boss counts as spinning unless the run says not.
 std::optional<Contention> ContentionOf(const Run& run);
 
@@ -29,18 +34,5 @@ Seconds IdealWall(Seconds useful, const Contention& contention);
 
 /// The ranks that want a whole CPU throughout: all but a boss that sleeps or yields.
 std::vector<Rank> CompetingRanks(const Run& run);
-
-enum class LossCause { kWaiting, kTail, kBoss, kIdle, kOther };
-
-struct Loss {
-  LossCause cause;
-  double share;  ///< Of cpus x wall.
-};
-
-/// Leaves out a spinning boss's equal share, and CPUs that the job had no ranks or quota for.
-Loss LargestLoss(const Budget& budget, Seconds wall, const Contention& contention);
-
-/// The largest loss in plain words. The run must have a budget, a wall time and a Contention.
-std::string LossSentence(const Run& run);
 
 }  // namespace record

@@ -1,7 +1,9 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <set>
 
+#include "run/analysis/overview.h"
 #include "run/record/names.h"
 #include "run/report/sections/sections.h"
 
@@ -12,10 +14,10 @@ std::vector<std::string> LeftOut(const Analysis& analysis) {
   std::vector<std::string> items;
   for (const auto& [key, failures] : analysis.failures) {
     const std::string& reason = failures.first_reason;
-    items.push_back(fmt::format(
-        "{} of {} under {}{}: {}{}", Counted(failures.runs, "run"), key.workload, key.row,
-        key.n ? fmt::format(" at n = {}", *key.n) : "", record::Name(key.status),
-        reason.empty() ? "" : " (" + analysis.names.Hide(reason) + ")"));
+    items.push_back(
+        fmt::format("{} of {} under {}{}: {}{}", Counted(failures.runs, "run"), key.workload,
+                    key.row, key.n ? fmt::format(" at n = {}", *key.n) : "",
+                    record::Name(key.status), reason.empty() ? "" : " (" + reason + ")"));
   }
   const auto add = [&](int count, std::string_view noun, std::string_view why) {
     if (count > 0) items.push_back(fmt::format("{} {}", Counted(count, noun), why));
@@ -27,25 +29,73 @@ std::vector<std::string> LeftOut(const Analysis& analysis) {
   return items;
 }
 
-std::string Method(const Analysis& analysis) {
+std::string MethodNote(const Analysis& analysis) {
   bool has_looks = false;
   bool has_intervals = false;
+  bool has_allowance = false;
+  bool has_ideal = false;
   for (const Section& section : analysis.sections) {
     for (const Comparison& comparison : section.comparisons) {
-      const Estimate& estimate = *Find(comparison, RankedBy(section.study));
-      has_looks = has_looks || estimate.look;
-      has_intervals = has_intervals || estimate.ratio.interval;
+      const Estimate& estimate = comparison.Ranked();
+      has_looks |= estimate.look.has_value();
+      has_intervals |= estimate.ratio.interval.has_value();
+      has_allowance |= estimate.ratio.interval && estimate.basis == stats::Basis::kAllowance;
+      has_ideal |= comparison.overload && comparison.overload->verdict;
     }
   }
   if (analysis.verdicts == 0) return has_intervals ? "Each interval holds at 95%." : "";
-  return fmt::format(
-      "Intervals with a verdict hold together at 95% (Fieller; m = {}). Unclear does not mean "
-      "equal.{}",
-      analysis.verdicts,
-      has_looks
-          ? " A ratio with a look uses only the first so many runs a side, and the m that its "
-            "sweep fixed."
-          : "");
+  std::string note = fmt::format(
+      "Intervals with a verdict hold together at 95% (m = {}). Unclear does not mean equal.",
+      analysis.verdicts);
+  if (has_ideal)
+    note += fmt::format(" Fair means within {} of the ideal.", Percent(stats::kFairWithin, 0));
+  if (has_allowance) {
+    note += fmt::format(
+        " With under 3 boots a side, an interval across boots assumes that they differ by about "
+        "{:g}% (--boot-noise).",
+        100 * analysis.request.boot_noise);
+  }
+  if (has_looks) {
+    note +=
+        " A ratio with a look uses only the first so many runs a side, and the m that its sweep "
+        "fixed.";
+  }
+  return note;
+}
+
+/// What the study's scenarios test, for a reader who has not met them.
+std::string Scenarios(const Analysis& analysis, const Study& study) {
+  const auto has = [&](record::Dispatch dispatch) {
+    return std::ranges::any_of(study.groups,
+                               [&](const Group& g) { return g.example.dispatch == dispatch; });
+  };
+  Strings sentences;
+  if (analysis.has_lockstep && has(record::Dispatch::kDynamic)) {
+    sentences.emplace_back(
+        "In the task farm, each worker asks the boss for its next task. It tests whether the "
+        "scheduler keeps the boss waiting for a CPU.");
+  }
+  if (has(record::Dispatch::kLockstep)) {
+    sentences.emplace_back(
+        "In lock-step, each worker gets an equal share of a step, and all wait for the slowest. It "
+        "tests whether the "
+        "scheduler leaves the same two ranks on one CPU. Shorter steps lose more, under any "
+        "scheduler.");
+  }
+  return Join(sentences, " ");
+}
+
+/// Workloads of one sweep share most of their set-up, and the command that repeats them.
+Document WithoutRepeats(Document setup, const std::string& machine, std::set<std::string>& said) {
+  std::erase_if(setup, [&](Element& element) {
+    auto* list = std::get_if<List>(&element);
+    Strings& items = list ? list->items : std::get<Commands>(element).lines;
+    const std::size_t repeats = std::erase_if(
+        items, [&](const std::string& item) { return !said.insert(machine + item).second; });
+    if (list && repeats > 0) list->title += ", where it is not as above";
+    return items.empty();
+  });
+  return setup;
 }
 
 void Append(Document& document, const Document& more) {
@@ -54,26 +104,8 @@ void Append(Document& document, const Document& more) {
 
 }  // namespace
 
-Document Compose(const Analysis& analysis) {
-  const bool several = analysis.sections.size() > 1;
-  Document document;
-  Document body;
-  for (const Section& section : analysis.sections) {
-    const GroupNames names(analysis, section.study);
-    const bool needs_title = several || section.overloads.empty();
-    document.emplace_back(
-        Paragraph{(needs_title ? names.title() + ": " : "") + Finding(section, names)});
-    if (several) body.emplace_back(Heading{names.title()});
-    Append(body, Tables(section, names));
-    if (&section == &analysis.sections.back()) {
-      if (const std::string method = Method(analysis); !method.empty())
-        body.emplace_back(Paragraph{method});
-    }
-    if (const auto warnings = Warnings(section, names); !warnings.empty()) {
-      body.emplace_back(List{"Warnings", warnings});
-    }
-    Append(body, Setup(analysis, section.study, names));
-  }
+Document Compose(const Analysis& analysis, bool with_ranks) {
+  Document document = Opening(analysis);
   // Time-outs can be the worst runs of one scheduler, so this belongs beside the finding.
   if (const auto left_out = LeftOut(analysis); !left_out.empty()) {
     document.emplace_back(List{"Left out of all figures", left_out});
@@ -81,7 +113,32 @@ Document Compose(const Analysis& analysis) {
   if (!analysis.input.doubts.empty()) {
     document.emplace_back(List{"Doubts about the pasted text", analysis.input.doubts});
   }
-  Append(document, body);
+  const bool has_overview = OverviewOf(analysis).has_value();
+  std::set<std::string> said;
+  for (const Section& section : analysis.sections) {
+    const Study& study = section.study;
+    const GroupNames names(analysis, study);
+    const std::string finding = Finding(section, names);
+    if (analysis.sections.size() > 1) document.emplace_back(Heading{names.title()});
+    if (has_overview) document.emplace_back(Paragraph{finding});
+    if (const std::string text = Scenarios(analysis, study);
+        !text.empty() && said.insert(text).second) {
+      document.emplace_back(Paragraph{text});
+    }
+    document.emplace_back(TimesTable(study, names));
+    Append(document, RatioTables(section, names));
+    Append(document, UsageTables(study, names, finding));
+    if (with_ranks) Append(document, TypicalRuns(study, names));
+    if (&section == &analysis.sections.back()) {
+      if (const std::string note = MethodNote(analysis); !note.empty())
+        document.emplace_back(Paragraph{note});
+    }
+    if (const Strings warnings = Warnings(section, names); !warnings.empty()) {
+      document.emplace_back(List{"Warnings", warnings});
+    }
+    Append(document,
+           WithoutRepeats(Setup(analysis, study, names), std::to_string(study.machine), said));
+  }
   return document;
 }
 

@@ -48,7 +48,13 @@ struct Commands {
   std::vector<std::string> lines;
 };
 
-using Element = std::variant<Heading, Paragraph, Table, List, Commands>;
+/// Lines that are laid out already.
+struct Verbatim {
+  std::string title;
+  std::string text;
+};
+
+using Element = std::variant<Heading, Paragraph, Table, List, Commands, Verbatim>;
 using Document = std::vector<Element>;
 
 /// ASCII, at most kMailWidth columns.

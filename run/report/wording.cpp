@@ -1,83 +1,12 @@
 #include "run/report/wording.h"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
-#include <algorithm>
 #include <cmath>
-#include <set>
 
 #include "run/record/names.h"
 
 namespace report {
-namespace {
-
-template <class Enum>
-std::string WordOrDash(std::optional<Enum> value) {
-  return value ? std::string(record::Name(*value)) : "-";
-}
-
-/// One length for each task size, from its quickest group, which contention slowed the least.
-std::map<std::int64_t, std::string> TaskNames(const Study& study) {
-  std::map<std::int64_t, std::optional<double>> lengths;
-  for (const Group& group : study.groups) {
-    if (!group.axes.cells_per_task) continue;
-    std::optional<double>& shortest = lengths[*group.axes.cells_per_task];
-    const auto length = MeanOf(group.samples, Quantity::kTaskLength);
-    if (length && (!shortest || length < shortest)) shortest = length;
-  }
-  std::map<std::int64_t, std::string> names;
-  std::set<std::string> distinct;
-  for (const auto& [cells, length] : lengths) {
-    if (length) distinct.insert(names[cells] = Milliseconds(*length));
-  }
-  if (distinct.size() == lengths.size()) return names;
-  for (const auto& [cells, length] : lengths) names[cells] = fmt::format("{} cells", cells);
-  return names;
-}
-
-std::vector<Axis> AxesIn(const Study& study) {
-  std::vector<Axis> axes;
-  const auto add = [&](const char* name, const auto& value_of) {
-    Axis axis{.name = name};
-    for (const Group& group : study.groups) {
-      axis.values.push_back(value_of(group.axes));
-      axis.varies = axis.varies || axis.values.back() != axis.values.front();
-    }
-    axes.push_back(std::move(axis));
-  };
-  const auto tasks = TaskNames(study);
-  add("dispatch", [](const Axes& a) { return WordOrDash(a.dispatch); });
-  add("wait", [](const Axes& a) { return WordOrDash(a.wait); });
-  add("task", [&](const Axes& a) { return a.cells_per_task ? tasks.at(*a.cells_per_task) : "-"; });
-  add("filesystem", [](const Axes& a) { return a.filesystem.value_or("-"); });
-  add("quota", [](const Axes& a) { return a.cpu_quota ? fmt::format("{}", *a.cpu_quota) : "-"; });
-  add("MPI yields", [](const Axes& a) {
-    return !a.mpi_yields ? "-" : *a.mpi_yields ? "yes" : "no";
-  });
-  add("load", [](const Axes& a) {
-    return a.load_nice == 0 ? std::to_string(a.load)
-                            : fmt::format("{} nice {}", a.load, a.load_nice);
-  });
-  add("bind", [](const Axes& a) { return WordOrDash(a.bind); });
-  return axes;
-}
-
-std::string TitleOf(const Analysis& analysis, const Study& study) {
-  const StudyKey& key = study.key;
-  std::string title = key.workload.empty() ? "unnamed workload" : key.workload;
-  if (study.workload.preset) title += ' ' + *study.workload.preset;
-  const bool has_namesake = std::ranges::any_of(analysis.sections, [&](const Section& other) {
-    return other.study.key.workload == key.workload &&
-           other.study.key.workload_id != key.workload_id;
-  });
-  if (has_namesake && !key.workload_id.empty()) title += fmt::format(" (work {})", key.workload_id);
-  if (key.cpus) title += " on " + Counted(*key.cpus, "CPU");
-  if (analysis.machines > 1) title += fmt::format(" (machine {})", study.machine);
-  return title;
-}
-
-}  // namespace
 
 std::string Fixed(std::optional<double> value, int decimals) {
   if (!value) return "-";
@@ -95,10 +24,45 @@ std::string Milliseconds(double seconds) {
   return Fixed(ms, ms < 0.995 ? 2 : ms < 9.95 ? 1 : 0) + " ms";
 }
 
-std::string IntervalText(const stats::Ratio& ratio) {
-  if (ratio.bounds == stats::Bounds::kUnbounded) return "unbounded";
-  if (!ratio.interval) return "-";
-  return Fixed(ratio.interval->low, 3) + '-' + Fixed(ratio.interval->high, 3);
+std::string RoughSeconds(double seconds) {
+  return seconds < 0.0995 ? Milliseconds(seconds)
+                          : Fixed(seconds, seconds < 0.995 ? 2
+                                           : seconds < 9.5 ? 1
+                                                           : 0) +
+                                " s";
+}
+
+std::string RatioText(const Estimate& estimate) {
+  const double value = estimate.ratio.value;
+  return estimate.is_difference ? fmt::format("{:+.4g}", value) : Fixed(value, 3);
+}
+
+std::string IntervalText(const Estimate& estimate) {
+  if (estimate.ratio.bounds == stats::Bounds::kUnbounded) return "unbounded";
+  if (!estimate.ratio.interval) return "-";
+  const auto [low, high] = *estimate.ratio.interval;
+  if (estimate.is_difference) return fmt::format("{:+.4g} to {:+.4g}", low, high);
+  return Fixed(low, 3) + '-' + Fixed(high, 3);
+}
+
+std::string ChangeText(const Estimate& estimate, std::string_view more, std::string_view less) {
+  const double none = estimate.is_difference ? 0 : 1;
+  const bool is_more = estimate.ratio.value >= none;
+  const auto size = [&](double value) { return is_more ? value - none : none - value; };
+  const double change = size(estimate.ratio.value);
+  const auto number = [&](double value) {
+    return estimate.is_difference ? fmt::format("{:.4g}", value)
+                                  : Fixed(100 * value, change < 0.0995 ? 1 : 0);
+  };
+  const std::string_view unit = estimate.is_difference ? "" : "%";
+  std::string range;
+  if (const auto& interval = estimate.ratio.interval) {
+    const auto [low, high] = std::minmax({size(interval->low), size(interval->high)});
+    range = number(low).starts_with('-')
+                ? fmt::format(" ({}{} to {}{})", number(low), unit, number(high), unit)
+                : fmt::format(" ({}-{}{})", number(low), number(high), unit);
+  }
+  return fmt::format("{}{}{} {}", number(change), unit, range, is_more ? more : less);
 }
 
 std::string_view VerdictWord(stats::Verdict verdict) {
@@ -106,34 +70,14 @@ std::string_view VerdictWord(stats::Verdict verdict) {
   return kWords.at(static_cast<std::size_t>(verdict));
 }
 
-std::string_view QuantityWord(Quantity quantity) {
-  constexpr record::Words<6> kWords = {"wall", "cpu", "user", "sys", "metric", "over_ideal"};
-  return kWords.at(static_cast<std::size_t>(quantity));
+std::string_view VerdictWord(stats::Fairness verdict) {
+  constexpr record::Words<3> kWords = {"loses", "fair", "unclear"};
+  return kWords.at(static_cast<std::size_t>(verdict));
 }
 
 std::string VerdictPhrase(stats::Verdict verdict) {
   if (verdict == stats::Verdict::kSame) return "same within " + Percent(stats::kSameWithin, 0);
   return std::string(VerdictWord(verdict));
-}
-
-GroupNames::GroupNames(const Analysis& analysis, const Study& study)
-    : study_(study), title_(TitleOf(analysis, study)), axes_(AxesIn(study)) {}
-
-const std::string& GroupNames::RowOf(std::size_t group) const {
-  return study_.rows[study_.groups[group].row].name;
-}
-
-std::string GroupNames::AxesOf(std::size_t group, std::string_view except) const {
-  std::vector<std::string> parts;
-  for (const Axis& axis : axes_) {
-    if (axis.varies && axis.name != except) parts.push_back(axis.name + ' ' + axis.values[group]);
-  }
-  return parts.empty() ? "" : fmt::format(" ({})", fmt::join(parts, ", "));
-}
-
-std::string GroupNames::Of(std::size_t group) const {
-  const std::optional<int> n = study_.groups[group].n;
-  return RowOf(group) + (n ? fmt::format(" at n = {}", *n) : "") + AxesOf(group);
 }
 
 }  // namespace report

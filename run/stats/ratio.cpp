@@ -6,13 +6,6 @@
 #include "run/stats/student.h"
 
 namespace stats {
-namespace {
-
-double StandardError(const Summary& summary) {
-  return summary.sd.value_or(0) / std::sqrt(static_cast<double>(summary.count));
-}
-
-}  // namespace
 
 Ratio RatioOfMeans(const Summary& of, const Summary& over, double alpha) {
   const double ratio = of.mean / over.mean;
@@ -21,7 +14,7 @@ Ratio RatioOfMeans(const Summary& of, const Summary& over, double alpha) {
   if (of.sd == 0 && over.sd == 0) return {.value = ratio, .bounds = Bounds::kNoSpread};
 
   // Fieller's theorem for unequal variances, in units of the baseline's mean.
-  const double t = TwoSidedT(alpha, runs - 1);
+  const double t = TwoSidedT(alpha, static_cast<double>(runs - 1));
   const double of_variance = std::pow(StandardError(of) / over.mean, 2);
   const double over_variance = std::pow(StandardError(over) / over.mean, 2);
   const double g = 1 - t * t * over_variance;
@@ -30,6 +23,27 @@ Ratio RatioOfMeans(const Summary& of, const Summary& over, double alpha) {
   return {.value = ratio,
           .bounds = Bounds::kBounded,
           .interval = Interval{std::max(0.0, (ratio - reach) / g), (ratio + reach) / g}};
+}
+
+Ratio DifferenceOfMeans(const Summary& of, const Summary& over, double alpha) {
+  const double difference = of.mean - over.mean;
+  if (std::min(of.count, over.count) < kFewestRunsForInterval) return {.value = difference};
+  const double of_variance = std::pow(StandardError(of), 2);
+  const double over_variance = std::pow(StandardError(over), 2);
+  const double variance = of_variance + over_variance;
+  if (!std::isnormal(variance)) return {.value = difference, .bounds = Bounds::kNoSpread};
+  const double freedom =
+      1 / (std::pow(of_variance / variance, 2) / static_cast<double>(of.count - 1) +
+           std::pow(over_variance / variance, 2) / static_cast<double>(over.count - 1));
+  const double reach = TwoSidedT(alpha, freedom) * std::sqrt(variance);
+  return {difference, Bounds::kBounded, Interval{difference - reach, difference + reach}};
+}
+
+std::optional<Verdict> JudgeDifference(const Ratio& difference, Larger larger) {
+  if (!difference.interval) return Judge(difference, larger);
+  const auto [low, high] = *difference.interval;
+  if (low <= 0 && high >= 0) return Verdict::kUnclear;
+  return (low > 0) == (larger == Larger::kIsSlower) ? Verdict::kSlower : Verdict::kFaster;
 }
 
 std::optional<Verdict> Judge(const Ratio& ratio, Larger larger) {
@@ -44,7 +58,8 @@ std::optional<Verdict> Judge(const Ratio& ratio, Larger larger) {
 
 std::optional<Interval> IntervalOfMean(const Summary& summary, double alpha) {
   if (summary.count < kFewestRunsForInterval) return std::nullopt;
-  const double reach = TwoSidedT(alpha, summary.count - 1) * StandardError(summary);
+  const double reach =
+      TwoSidedT(alpha, static_cast<double>(summary.count - 1)) * StandardError(summary);
   return Interval{summary.mean - reach, summary.mean + reach};
 }
 

@@ -4,11 +4,15 @@
 
 namespace stats {
 
-double TwoSidedT(double alpha, std::size_t degrees_of_freedom) {
-  using InDoubles = boost::math::policies::policy<boost::math::policies::promote_double<false>>;
-  const boost::math::students_t_distribution<double, InDoubles> student(
-      static_cast<double>(degrees_of_freedom));
+using InDoubles = boost::math::policies::policy<boost::math::policies::promote_double<false>>;
+
+double TwoSidedT(double alpha, double degrees_of_freedom) {
+  const boost::math::students_t_distribution<double, InDoubles> student(degrees_of_freedom);
   return quantile(complement(student, alpha / 2));
+}
+
+double TwoSidedZ(double alpha) {
+  return std::sqrt(2.0) * boost::math::erfc_inv(alpha, InDoubles());
 }
 
 }  // namespace stats

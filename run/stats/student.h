@@ -1,10 +1,11 @@
 #pragma once
 
-#include <cstddef>
-
 namespace stats {
 
 /// The t that Student's distribution exceeds in size with probability `alpha`.
-double TwoSidedT(double alpha, std::size_t degrees_of_freedom);
+double TwoSidedT(double alpha, double degrees_of_freedom);
+
+/// Likewise for the normal distribution.
+double TwoSidedZ(double alpha);
 
 }  // namespace stats

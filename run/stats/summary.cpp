@@ -23,6 +23,10 @@ std::optional<double> CoefficientOfVariation(const Summary& summary) {
   return *summary.sd / std::abs(summary.mean);
 }
 
+double StandardError(const Summary& summary) {
+  return summary.sd.value_or(0) / std::sqrt(static_cast<double>(summary.count));
+}
+
 double Median(std::span<const double> values) {
   std::vector<double> sorted(values.begin(), values.end());
   std::ranges::sort(sorted);

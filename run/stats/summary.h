@@ -20,6 +20,9 @@ Summary Summarise(std::span<const double> values);
 /// sd / mean; empty without an sd, or for a mean of zero.
 std::optional<double> CoefficientOfVariation(const Summary& summary);
 
+/// Of the mean; 0 without an sd.
+double StandardError(const Summary& summary);
+
 /// `values` must not be empty.
 double Median(std::span<const double> values);
 

@@ -3,10 +3,6 @@
 
 #include <array>
 #include <cstddef>
-#include <optional>
-#include <span>
-
-#include "run/stats/ratio.h"
 
 namespace stats {
 
@@ -21,18 +17,14 @@ struct Look {
 inline constexpr std::array<Look, 3> kLooks = {
     {{5, 0.01}, {10, 0.015}, {kMostRunsUntilClear, 0.025}}};
 
-struct LookResult {
-  Look look;
-  Ratio ratio;  ///< Of the first look.runs values on each side.
-  bool settled = false;
-};
-
-/// The first look that is not unclear, or else the last one reached; empty before the first.
-/// The values are in run order. `comparisons` is the m that was fixed before the first run.
-std::optional<LookResult> DecidingLook(std::span<const double> of, std::span<const double> over,
-                                       int comparisons);
-
-/// Whether further runs can no longer change the verdict.
-bool IsSettled(std::span<const double> of, std::span<const double> over, int comparisons);
+/// Calls `is_clear` on each look that `runs` a side have reached, until it holds. Returns whether
+/// further runs can no longer change the answer.
+bool LookUntilClear(std::size_t runs, const auto& is_clear) {
+  for (const Look& look : kLooks) {
+    if (runs < look.runs) return false;
+    if (is_clear(look)) break;
+  }
+  return true;
+}
 
 }  // namespace stats

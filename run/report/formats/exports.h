@@ -9,6 +9,12 @@
 
 namespace report {
 
+/// Whether the exports name a group by this condition. Its row's name stands for the others.
+inline bool IsKeyOfGroup(const record::Condition& condition) {
+  return condition.role == Role::kStudy || condition.role == Role::kName ||
+         condition.role == Role::kAxis;
+}
+
 std::string ToJson(const Analysis& analysis);
 
 /// A line for each group.
@@ -17,10 +23,12 @@ std::string ToCsv(const Analysis& analysis);
 std::string RunsCsvHeader();
 std::string RunsCsvLine(const record::Run& run, const std::string& source);
 
-/// A file for each group, with a value on each line. Throws std::runtime_error.
-void WriteMinistatFiles(const Analysis& analysis, const std::filesystem::path& folder);
+/// A file for each group, with a value on each line. Returns how many. Throws std::runtime_error.
+std::size_t WriteMinistatFiles(const Analysis& analysis, const std::filesystem::path& folder);
+
+enum class PlotOf { kGroups, kPlacement };
 
 /// SVG or PNG, by the file's extension. Throws std::runtime_error, also if gnuplot is missing.
-void WritePlot(const Analysis& analysis, const std::filesystem::path& file);
+void WritePlot(const Analysis& analysis, PlotOf what, const std::filesystem::path& file);
 
 }  // namespace report

@@ -10,9 +10,9 @@ namespace {
 std::string Escaped(const std::string& text) {
   constexpr std::string_view kMarkup = R"(\`*_[]<>|&#~$)";
   std::string escaped;
-  for (const char c : text) {
+  for (const char c : WithoutControls(text)) {
     if (kMarkup.find(c) != std::string_view::npos) escaped += '\\';
-    escaped += static_cast<unsigned char>(c) < ' ' ? ' ' : c;
+    escaped += c;
   }
   return escaped;
 }
@@ -43,12 +43,20 @@ std::string Markup(const List& list) {
   return text;
 }
 
+std::string Fenced(const std::string& title, std::string_view language, const std::string& code) {
+  std::string fence = "```";
+  while (Contains(code, fence)) fence += '`';
+  return fmt::format("{0}\n\n{1}{2}\n{3}{1}\n", Escaped(title), fence, language, code);
+}
+
 std::string Markup(const Commands& commands) {
   std::string code;
   for (const std::string& line : commands.lines) code += WrapCommand(line, kMailWidth);
-  std::string fence = "```";
-  while (code.find(fence) != std::string::npos) fence += '`';
-  return fmt::format("{0}\n\n{1}sh\n{2}{1}\n", Escaped(commands.title), fence, code);
+  return Fenced(commands.title, "sh", code);
+}
+
+std::string Markup(const Verbatim& verbatim) {
+  return Fenced(verbatim.title, "text", verbatim.text);
 }
 
 }  // namespace

@@ -7,7 +7,7 @@
 
 #include "run/report/document.h"
 #include "run/report/formats/exports.h"
-#include "run/report/wording.h"
+#include "run/report/group_names.h"
 
 namespace report {
 namespace {
@@ -29,7 +29,7 @@ std::string FileStem(const std::string& description) {
 
 }  // namespace
 
-void WriteMinistatFiles(const Analysis& analysis, const std::filesystem::path& folder) {
+std::size_t WriteMinistatFiles(const Analysis& analysis, const std::filesystem::path& folder) {
   std::filesystem::create_directories(folder);
   std::set<std::string> taken;
   for (const Section& section : analysis.sections) {
@@ -37,21 +37,23 @@ void WriteMinistatFiles(const Analysis& analysis, const std::filesystem::path& f
     const GroupNames names(analysis, study);
     for (std::size_t index = 0; index < study.groups.size(); ++index) {
       const Group& group = study.groups[index];
-      const std::string stem =
-          FileStem(fmt::format("{} {} {} {}", study.key.workload, names.RowOf(index),
-                               names.AxesOf(index), group.n ? fmt::format("n{}", *group.n) : ""));
+      const std::string stem = FileStem(fmt::format(
+          "{} {} {} {}", study.example.workload.name, names.RowOf(index), names.AxesOf(index),
+          group.example.n ? fmt::format("n{}", *group.example.n) : ""));
       std::string name = stem;
       for (int copy = 2; !taken.insert(name).second; ++copy)
         name = fmt::format("{}.{}", stem, copy);
       const std::filesystem::path path = folder / (name + ".txt");
       std::ofstream file(path);
-      file << fmt::format("# {}\n{}\n",
-                          ToAscii(fmt::format("{}, {}: {}", names.title(), names.Of(index),
-                                              study.key.metric_name.value_or("wall seconds"))),
-                          fmt::join(Values(group.samples, RankedBy(study)), "\n"));
+      file << fmt::format(
+          "# {}\n{}\n",
+          ToAscii(fmt::format("{}, {}: {}", names.title(), names.Of(index),
+                              study.metrics.empty() ? "wall seconds" : study.metrics.front().name)),
+          fmt::join(Values(group.samples, RankedBy(study)), "\n"));
       if (!file.flush()) throw std::runtime_error(path.string() + ": cannot be written");
     }
   }
+  return taken.size();
 }
 
 }  // namespace report

@@ -26,7 +26,7 @@ Strip StripOf(const Column& column) {
   strip.insert(strip.end(), column.cells.begin(), column.cells.end());
   std::size_t width = 0;
   for (std::string& cell : strip) {
-    cell = ToAscii(cell);
+    cell = Trim(ToAscii(cell));
     width = std::max(width, cell.size());
   }
   for (std::string& cell : strip) {
@@ -52,7 +52,7 @@ std::string CaptionOf(const Table& table, std::size_t lifted_keys, std::size_t r
   std::vector<std::string> parts;
   for (std::size_t key = 0; key < lifted_keys; ++key) {
     const Column& column = table.keys[key];
-    const bool speaks_for_itself = column.heading == "scheduler";
+    const bool speaks_for_itself = IsAnyOf(column.heading, {"scheduler", "workload"});
     parts.push_back((speaks_for_itself ? "" : column.heading + ' ') + column.cells[row]);
   }
   return parts.empty() ? "" : Filled(fmt::format("[{}]", fmt::join(parts, ", ")));
@@ -103,6 +103,8 @@ std::string Layout(const Commands& commands) {
   for (const std::string& line : commands.lines) text += WrapCommand(line, kMailWidth);
   return text;
 }
+
+std::string Layout(const Verbatim& verbatim) { return Filled(verbatim.title) + verbatim.text; }
 
 }  // namespace
 

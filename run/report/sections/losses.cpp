@@ -1,45 +1,39 @@
+#include "run/record/losses.h"
+
 #include <fmt/format.h>
 
 #include "run/report/sections/sections.h"
 
 namespace report {
-namespace {
 
-std::optional<std::string> WorstLoss(const Study& study, const GroupNames& names, bool with_load) {
-  std::optional<std::string> sentence;
-  double worst = 0;
+std::optional<std::size_t> WorstLoser(const Study& study, bool with_load) {
+  std::optional<std::size_t> loser;
+  double worst = -1;
   for (std::size_t index = 0; index < study.groups.size(); ++index) {
-    const Group& group = study.groups[index];
-    const auto budget = MeanBudget(group);
-    const auto contention = ContentionIn(study, group);
-    const auto mean_wall = MeanOf(group.samples, Quantity::kWall);
-    if (!budget || !contention || !mean_wall || (group.axes.load > 0) != with_load) continue;
-    const record::Seconds wall(*mean_wall);
-    const double loss = record::LargestLoss(*budget, wall, *contention).share;
-    if (sentence && loss <= worst) continue;
-    worst = loss;
-    sentence =
-        fmt::format("The worst case{} is {}. {}", with_load ? " with load" : "", names.Of(index),
-                    record::LossSentence({.dispatch = group.axes.dispatch,
-                                          .wait = group.axes.wait,
-                                          .n = group.n,
-                                          .cpus = study.key.cpus,
-                                          .cpu_quota = group.axes.cpu_quota,
-                                          .mpi_yields = group.axes.mpi_yields,
-                                          .wall = wall,
-                                          .budget = budget}));
+    const Run run = MeanRun(study.groups[index]);
+    if (!run.budget || !run.wall || !run.n || !run.cpus || (run.load > 0) != with_load) continue;
+    if (const double loss = record::LostShare(run); loss > worst) {
+      worst = loss;
+      loser = index;
+    }
   }
-  return sentence;
+  return loser;
 }
 
-}  // namespace
-
-std::optional<std::string> WorstLosses(const Study& study, const GroupNames& names) {
+std::string WorstLosses(const Study& study, const GroupNames& names, std::string_view said) {
+  Strings sentences;
   // Apart, since a planted load would always be the worst and hide the scheduler's own loss.
-  const auto alone = WorstLoss(study, names, false);
-  const auto loaded = WorstLoss(study, names, true);
-  if (alone && loaded) return *alone + ' ' + *loaded;
-  return alone ? alone : loaded;
+  for (const bool with_load : {false, true}) {
+    const auto loser = WorstLoser(study, with_load);
+    if (!loser) continue;
+    const std::string loss = record::LossSentence(MeanRun(study.groups[*loser]));
+    if (study.groups.size() > 1 && (NamesALoss(loss) || with_load)) {
+      sentences.push_back(
+          fmt::format("The worst case{} is {}.", with_load ? " with load" : "", names.Of(*loser)));
+    }
+    if (!Contains(said, loss)) sentences.push_back(loss);
+  }
+  return Join(sentences, " ");
 }
 
 }  // namespace report

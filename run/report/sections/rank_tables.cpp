@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "run/record/fairness.h"
+#include "run/record/losses.h"
 #include "run/report/document.h"
 
 namespace report {

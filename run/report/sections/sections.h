@@ -1,30 +1,58 @@
 // The parts of a report, each written in the file of its name.
 #pragma once
 
+#include <optional>
 #include <string>
-#include <vector>
+#include <tuple>
 
-#include "run/analysis/analysis.h"
-#include "run/report/document.h"
-#include "run/report/wording.h"
+#include "run/report/group_names.h"
 
 namespace report {
 
-/// The section's result in a sentence or two.
+inline constexpr std::size_t kMostFindingLines = 5;
+
+/// The section's result, in at most kMostFindingLines.
 std::string Finding(const Section& section, const GroupNames& names);
 
-/// Names the group that lost the most, and to what. Empty if no run has a budget.
-std::optional<std::string> WorstLosses(const Study& study, const GroupNames& names);
+/// The overload that is furthest from fair; null if the section has none with an ideal.
+const Comparison* WorstOverload(const Section& section);
 
-/// Times, ratios, and where the time went.
-Document Tables(const Section& section, const GroupNames& names);
+/// Of two overloads, the greater leads: a loss before a doubt, and a doubt before fairness.
+std::tuple<bool, int, double> Gravity(const Study& study, const Comparison& comparison);
+
+/// What that overload and the other rows' like it come to.
+std::string OverloadSentence(const Section& section, const GroupNames& names,
+                             const Comparison& worst);
+
+/// The group that lost the most, of those with a planted load or of those without.
+std::optional<std::size_t> WorstLoser(const Study& study, bool with_load);
+
+/// Whether a sentence of record::LossSentence has a loss to tell of.
+inline bool NamesALoss(std::string_view sentence) { return IsDigit(sentence.front()); }
+
+/// Names those groups, and says where their time went unless `said` does. Empty without a budget.
+std::string WorstLosses(const Study& study, const GroupNames& names, std::string_view said = "");
+
+Table TimesTable(const Study& study, const GroupNames& names);
+
+/// Against the ideal, between rows, and along the axes.
+Document RatioTables(const Section& section, const GroupNames& names);
+
+/// Where the time went, the use of the machine, and waits.
+Document UsageTables(const Study& study, const GroupNames& names, std::string_view finding);
+
+/// The ranks or processes of each group's typical run.
+Document TypicalRuns(const Study& study, const GroupNames& names);
 
 /// Reasons to doubt the section's figures.
-std::vector<std::string> Warnings(const Section& section, const GroupNames& names);
+Strings Warnings(const Section& section, const GroupNames& names);
 
 /// The machine, the software and the work, and how the rows differ in them.
 Document Setup(const Analysis& analysis, const Study& study, const GroupNames& names);
 
-Document Compose(const Analysis& analysis);
+/// The findings, gravest first, or the overview of several workloads.
+Document Opening(const Analysis& analysis);
+
+Document Compose(const Analysis& analysis, bool with_ranks = false);
 
 }  // namespace report

@@ -10,20 +10,23 @@
 namespace report {
 namespace {
 
-using Items = std::vector<std::string>;
+using Items = Strings;
+using record::Facts;
 
 std::string CommaList(const Items& items) { return Join(items, ", "); }
 
 std::string Hardware(const record::Host& host) {
-  Items parts = {host.cpu_model.value_or("unknown model")};
+  Items parts;
+  if (host.cpu_model) parts.push_back(*host.cpu_model);
   if (!host.arch.empty()) parts.push_back(host.arch);
   if (host.machine_cpus) parts.push_back(Counted(*host.machine_cpus, "CPU"));
   if (host.topology) parts.push_back(*host.topology);
+  if (host.cpu_kinds) parts.push_back(*host.cpu_kinds);
   if (host.memory_bytes) {
     parts.push_back(Fixed(static_cast<double>(*host.memory_bytes) / (1 << 30), 1) + " GiB");
   }
   if (host.virtual_machine) parts.push_back(fmt::format("virtual ({})", *host.virtual_machine));
-  return "hardware: " + CommaList(parts);
+  return CommaList(parts);
 }
 
 /// Moves what every row shares out of `rows` and returns it.
@@ -45,23 +48,35 @@ Facts TakeShared(std::vector<Facts>& rows) {
   return shared;
 }
 
-std::string Spelled(const Facts& facts, const NameHider& hider) {
+/// By heading. The tunables are left out, since each scheduler has its own.
+Facts FactsOf(const Run& run, Role role) {
+  Facts facts;
+  for (const record::Condition& condition : record::Conditions()) {
+    const record::Value value = condition.role == role ? condition.get(run) : record::Value();
+    if (record::IsKnown(value) && condition.name != "tunables")
+      facts[std::string(condition.heading)] = record::ToPhrase(value);
+  }
+  return facts;
+}
+
+std::string Spelled(const Facts& facts) {
   Items parts;
-  for (const auto& [name, value] : facts) {
-    if (!value.empty()) parts.push_back(name + ' ' + hider.Hide(value));
+  for (const record::Condition& condition : record::Conditions()) {
+    const auto fact = facts.find(std::string(condition.heading));
+    if (fact != facts.end()) parts.push_back(fact->first + ' ' + fact->second);
   }
   return Join(parts, "; ");
 }
 
 /// Names each family once, as in "kern.sched.{quantum=94488, slice=12}".
-std::string SpelledTunables(const Facts& tunables, const NameHider& hider) {
+std::string SpelledTunables(const Facts& tunables) {
   constexpr std::string_view kFamilyEnd = "sched";
   std::map<std::string, Items> families;
   for (const auto& [name, value] : tunables) {
     const std::size_t found = name.find(kFamilyEnd);
     const std::size_t end =
         found == std::string::npos ? 0 : std::min(name.size(), found + kFamilyEnd.size() + 1);
-    families[name.substr(0, end)].push_back(name.substr(end) + '=' + hider.Hide(value));
+    families[name.substr(0, end)].push_back(name.substr(end) + '=' + value);
   }
   Items parts;
   for (const auto& [family, members] : families) {
@@ -72,24 +87,23 @@ std::string SpelledTunables(const Facts& tunables, const NameHider& hider) {
 }
 
 /// Adds one item for what `rows` share, and one to `differences` for each row that has more.
-void AddFacts(const std::vector<const Row*>& rows, Facts Setting::*member, const std::string& lead,
-              const NameHider& hider, Items& items, std::map<const Row*, Items>& differences) {
-  const auto spell = member == &Setting::tunables ? SpelledTunables : Spelled;
+void AddFacts(const std::vector<const Row*>& rows, const auto& facts_of,
+              std::string (*spell)(const Facts&), const std::string& lead, Items& items,
+              std::map<const Row*, Items>& differences) {
   std::vector<Facts> facts;
   facts.reserve(rows.size());
-  for (const Row* row : rows) facts.push_back(row->setting.*member);
-  const std::string shared = spell(TakeShared(facts), hider);
+  for (const Row* row : rows) facts.push_back(facts_of(row->example));
+  const std::string shared = spell(TakeShared(facts));
   if (!shared.empty()) items.push_back(lead + ": " + shared);
   for (std::size_t i = 0; i < rows.size(); ++i) {
-    if (!facts[i].empty()) differences[rows[i]].push_back(spell(facts[i], hider));
+    if (!facts[i].empty()) differences[rows[i]].push_back(spell(facts[i]));
   }
 }
 
-std::optional<std::string> MeasuredRange(const Study& study, Quantity quantity,
-                                         const auto& format) {
+std::optional<std::string> MeasuredRange(const Study& study, Figure figure, const auto& format) {
   std::set<double> means;
   for (const Group& group : study.groups) {
-    if (const auto mean = MeanOf(group.samples, quantity)) means.insert(*mean);
+    if (const auto mean = MeanOf(group.samples, figure)) means.insert(*mean);
   }
   if (means.empty()) return std::nullopt;
   const std::string low = format(*means.begin());
@@ -97,23 +111,25 @@ std::optional<std::string> MeasuredRange(const Study& study, Quantity quantity,
   return low == high ? low : low + " to " + high;
 }
 
-void AddWork(const Study& study, const GroupNames& names, const NameHider& hider, Items& items) {
+void AddWork(const Study& study, const GroupNames& names, Items& items) {
+  const record::Workload& workload = study.example.workload;
   Items work;
-  if (!study.workload.argv.empty()) work.push_back(hider.Hide(ShellCommand(study.workload.argv)));
-  if (!study.key.workload_id.empty()) work.push_back("id " + study.key.workload_id);
+  if (!workload.argv.empty()) work.push_back(ShellCommand(workload.argv));
+  if (!workload.id.empty()) work.push_back("id " + workload.id);
   for (const Axis& axis : names.axes()) {
     const std::string& value = axis.values.front();
     const bool is_absent = value == "-" || value == "0" || value == "no";
-    if (!axis.varies && !is_absent && axis.name != "task") work.push_back(axis.name + ' ' + value);
+    if (!axis.varies && !is_absent && axis.name != "cells_per_task")
+      work.push_back(axis.heading + ' ' + value);
   }
-  if (const auto tasks = MeasuredRange(study, Quantity::kTaskLength, Milliseconds)) {
+  if (const auto tasks = MeasuredRange(study, Figure::kTaskLength, Milliseconds)) {
     work.push_back("tasks of " + *tasks);
   }
   if (!work.empty()) items.push_back("work: " + CommaList(work));
 
   std::map<std::size_t, double> slices;
   for (const Group& group : study.groups) {
-    if (const auto slice = MeanOf(group.samples, Quantity::kSlice)) slices[group.row] = *slice;
+    if (const auto slice = MeanOf(group.samples, Figure::kSlice)) slices[group.row] = *slice;
   }
   Items by_row;
   for (const auto& [row, slice] : slices) {
@@ -126,48 +142,57 @@ void AddWork(const Study& study, const GroupNames& names, const NameHider& hider
 
 Document Setup(const Analysis& analysis, const Study& study, const GroupNames& names) {
   Items items;
-  const std::optional<record::Host>& host = study.rows.front().host;
-  if (host && analysis.show_host)
+  const std::optional<record::Host>& host = study.example.host;
+  if (host && analysis.request.show_host)
     items.push_back(fmt::format("host: {}, user {}", host->name, host->user));
-  if (host) items.push_back(Hardware(*host));
+  if (host && !Hardware(*host).empty()) items.push_back("hardware: " + Hardware(*host));
 
   std::vector<const Row*> rows;
   // Each scheduler has tunables of its own, which is no further difference.
   std::map<std::string, std::vector<const Row*>> by_scheduler;
   for (const Row& row : study.rows) {
     rows.push_back(&row);
-    by_scheduler[row.setting.scheduler].push_back(&row);
+    by_scheduler[row.example.scheduler].push_back(&row);
   }
   std::map<const Row*, Items> differences;
-  AddFacts(rows, &Setting::system, "machine", analysis.names, items, differences);
-  if (host && std::ranges::none_of(rows, [](const Row* row) {
-        return row->setting.system.contains("debug options");
+  AddFacts(
+      rows, [](const Run& run) { return FactsOf(run, Role::kSetUp); }, Spelled, "machine", items,
+      differences);
+  if (!items.empty() && std::ranges::all_of(rows, [](const Row* row) {
+        const auto& its_host = row->example.host;
+        return its_host && !its_host->os.empty() && its_host->debug_options.empty();
       })) {
     items.back() += "; no debug options found";
   }
   for (const auto& [scheduler, its_rows] : by_scheduler) {
-    const bool inferred = its_rows.front()->host && its_rows.front()->host->scheduler_inferred;
+    const std::optional<record::Host>& its_host = its_rows.front()->example.host;
+    const bool inferred = its_host && its_host->scheduler_inferred;
     const std::size_t before = items.size();
     const std::string lead = scheduler + (inferred ? " (named from the kernel's version)" : "");
-    AddFacts(its_rows, &Setting::tunables, lead, analysis.names, items, differences);
+    AddFacts(
+        its_rows, [](const Run& run) { return run.host ? run.host->tunables : Facts(); },
+        SpelledTunables, lead, items, differences);
     if (inferred && items.size() == before) items.push_back("scheduler: " + lead);
   }
-  AddFacts(rows, &Setting::toolchain, "build", analysis.names, items, differences);
+  if (host && host->unread_tunables)
+    items.push_back("tunables that could not be read: " + *host->unread_tunables);
+  AddFacts(
+      rows, [](const Run& run) { return FactsOf(run, Role::kBuild); }, Spelled, "build", items,
+      differences);
   const auto load =
-      MeasuredRange(study, Quantity::kLoadAverage, [](double v) { return Fixed(v, 2); });
+      MeasuredRange(study, Figure::kLoadAverage, [](double v) { return Fixed(v, 2); });
   if (load) items.push_back("load average beforehand: " + *load);
-  AddWork(study, names, analysis.names, items);
+  AddWork(study, names, items);
 
   Items differing;
   for (const auto& [row, parts] : differences) {
     differing.push_back(fmt::format("{}: {}", row->name, fmt::join(parts, "; ")));
   }
-  Items commands = study.commands;
-  for (std::string& command : commands) command = analysis.names.Hide(command);
   Document document;
   if (!differing.empty()) document.emplace_back(List{"What differs between the rows", differing});
   if (!items.empty()) document.emplace_back(List{"Set-up", items});
-  if (!study.commands.empty()) document.emplace_back(Commands{"To repeat this work", commands});
+  if (!study.commands.empty())
+    document.emplace_back(Commands{"To repeat this work", study.commands});
   return document;
 }
 

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "run/analysis/rows.h"
+#include "run/record/fairness.h"
 #include "run/report/sections/sections.h"
 
 namespace report {
@@ -11,11 +13,13 @@ using Sentences = std::vector<std::string>;
 
 bool AnyOf(const auto& items, const auto& holds) { return std::ranges::any_of(items, holds); }
 
+bool IsOurs(const Study& study) { return study.example.kind == record::Kind::kReverbmp; }
+
 void WarnOfWeakEvidence(const Section& section, Sentences& warnings) {
   const Study& study = section.study;
   const auto any = [&](const auto& holds) {
     return AnyOf(section.comparisons,
-                 [&](const Comparison& c) { return holds(c.pair, *Find(c, RankedBy(study))); });
+                 [&](const Comparison& c) { return holds(c.pair, c.Ranked()); });
   };
   const auto has_bounds = [&](stats::Bounds bounds) {
     return any([&](const GroupPair&, const Estimate& e) { return e.ratio.bounds == bounds; });
@@ -31,24 +35,14 @@ void WarnOfWeakEvidence(const Section& section, Sentences& warnings) {
         "Some runs show no spread on either side: the clock is too coarse, or the data is "
         "duplicated.");
   }
-  if (any([&](const GroupPair& p, const Estimate& e) {
-        return e.verdict && CrossesBoots(study, p);
-      })) {
-    warnings.emplace_back(
-        "Some verdicts compare different boots, and an interval cannot see a lucky boot. Boot in "
-        "the order A B B A, and trust the ratios across n first.");
-  }
-  if (any([&](const GroupPair& p, const Estimate& e) {
-        return e.verdict && p.across == Across::kRows &&
-               !(CountBoots(study.groups[p.of]) && CountBoots(study.groups[p.over]));
+  if (any([](const GroupPair& p, const Estimate& e) {
+        return e.verdict && ComparesRows(p) && !e.boots_known;
       })) {
     warnings.emplace_back(
         "The runs do not say how many boots they come from. With one boot a side, a verdict may be "
         "that boot's luck.");
   }
-  if (any([](const GroupPair& p, const Estimate&) {
-        return p.across == Across::kRows && !p.gets_verdict;
-      })) {
+  if (any([](const GroupPair& p, const Estimate&) { return ComparesRows(p) && !p.gets_verdict; })) {
     warnings.emplace_back(
         "Rows that differ in compiler, flags, MPI version or reverbmp's commit get a ratio but no "
         "verdict.");
@@ -59,7 +53,17 @@ void WarnOfWeakEvidence(const Section& section, Sentences& warnings) {
     warnings.push_back(
         fmt::format("Ratios across n get no verdict{}, since the text names no machine. If all ran "
                     "on one, give --cpus.",
-                    IsReverb(study.key) ? " and no ideal" : ""));
+                    IsOurs(study) ? " and no ideal" : ""));
+  }
+  for (const Comparison& comparison : section.comparisons) {
+    const auto& overload = comparison.overload;
+    if (!overload || overload->ideal) continue;
+    warnings.push_back(
+        fmt::format("The ideal does not apply, since the work differs with n: at n = {} the "
+                    "program computed {} times as much as at n = {}.",
+                    *study.groups[comparison.pair.of].example.n, RatioText(*overload->work_growth),
+                    *study.groups[comparison.pair.over].example.n));
+    break;
   }
 }
 
@@ -67,25 +71,36 @@ void WarnOfGroups(const Study& study, const GroupNames& names, Sentences& warnin
   constexpr double kMostForOthers = 0.05;
   Sentences outliers;
   Sentences disturbed;
+  Sentences set_apart;
   std::vector<std::pair<std::int64_t, std::size_t>> few_tasks;
   for (std::size_t index = 0; index < study.groups.size(); ++index) {
     const Group& group = study.groups[index];
     for (const double value : stats::Outliers(Values(group.samples, RankedBy(study)))) {
       outliers.push_back(fmt::format("{:.6g} under {}", value, names.Of(index)));
     }
-    const std::vector<double> others = Values(group.samples, Quantity::kOtherShare);
-    if (const auto most = std::ranges::max_element(others);
-        most != others.end() && *most > kMostForOthers) {
-      disturbed.push_back(fmt::format("up to {} under {}", Percent(*most, 0), names.Of(index)));
+    if (!group.set_apart.empty()) {
+      set_apart.push_back(fmt::format("{} of {} under {}", group.set_apart.size(),
+                                      group.set_apart.size() + group.samples.size(),
+                                      names.Of(index)));
+    }
+    const std::vector<double> others = Values(group.samples, Figure::kOtherCpus);
+    if (const double most = others.empty() ? 0 : std::ranges::max(others);
+        most > std::min(kMostCpusForOthers, kMostForOthers * study.example.cpus.value_or(1))) {
+      disturbed.push_back(fmt::format("up to {} CPUs under {}", Fixed(most, 2), names.Of(index)));
     }
     if (const auto each = TooFewTasksPerWorker(group)) few_tasks.emplace_back(*each, index);
   }
   if (!outliers.empty()) {
     warnings.push_back(fmt::format("Outliers, kept in the figures: {}.", Listed(outliers)));
   }
+  if (!set_apart.empty()) {
+    warnings.push_back(fmt::format(
+        "Disturbed runs were set apart, since other processes took more than a third of a CPU: {}.",
+        Listed(set_apart)));
+  }
   if (!disturbed.empty()) {
-    warnings.push_back(fmt::format("Other processes took more than {} of the CPUs: {}.",
-                                   Percent(kMostForOthers, 0), Listed(disturbed)));
+    warnings.push_back(fmt::format("Other processes disturbed runs that were kept: they took {}.",
+                                   Listed(disturbed)));
   }
   if (!few_tasks.empty()) {
     const auto [fewest, index] = *std::ranges::min_element(few_tasks);
@@ -96,17 +111,18 @@ void WarnOfGroups(const Study& study, const GroupNames& names, Sentences& warnin
   }
 }
 
-void WarnOfShortRuns(const Study& study, Sentences& warnings) {
-  if (!IsReverb(study.key) || !study.key.cpus) return;
-  const int cpus = *study.key.cpus;
-  const double advised = cpus <= 4 ? 3 : 30;
+void WarnOfShortRuns(const Study& study, const GroupNames& names, Sentences& warnings) {
+  if (!IsOurs(study) || !study.example.cpus) return;
+  const int cpus = *study.example.cpus;
+  // Beside lock-step, which tests the balancer, a task farm need only test the waits for the boss.
+  const double advised = cpus <= 4 || !names.ScenarioOf(0).empty() ? 3 : 30;
   // A sweep sizes its work from a short trial, which can be this far out.
   constexpr double kSizingSlack = 0.7;
   double length = 0;
   for (const Group& group : study.groups) {
-    const auto useful = MeanOf(group.samples, Quantity::kUseful);
+    const auto useful = MeanOf(group.samples, Figure::kUseful);
     length = std::max(length, useful ? *useful / std::max(1, cpus - 1)
-                                     : MeanOf(group.samples, Quantity::kWall).value_or(0));
+                                     : MeanOf(group.samples, Figure::kWall).value_or(0));
   }
   if (length >= kSizingSlack * advised) return;
   warnings.push_back(fmt::format(
@@ -119,24 +135,30 @@ void WarnOfSetUp(const Study& study, Sentences& warnings) {
   const auto warn_of_rows = [&](std::string_view fault, const auto& has_fault) {
     Sentences rows;
     for (const Row& row : study.rows) {
-      if (has_fault(row)) rows.push_back(row.name);
+      if (has_fault(row.example)) rows.push_back(row.name);
     }
     if (rows.empty()) return;
     warnings.push_back(fmt::format(
         "{}{}.", fault, rows.size() == study.rows.size() ? "" : " (" + Listed(rows) + ")"));
   };
   warn_of_rows("The kernel has debug options on, which slow it",
-               [](const Row& row) { return row.host && !row.host->debug_options.empty(); });
-  warn_of_rows("reverbmp was built without optimisation", [&](const Row& row) {
-    return IsReverb(study.key) && row.build && !row.build->optimised;
-  });
-  if (AnyOf(study.groups, [](const Group& g) { return g.axes.mpi_yields.value_or(false); })) {
+               [](const Run& row) { return row.host && !row.host->debug_options.empty(); });
+  warn_of_rows("reverbmp was built without optimisation",
+               [&](const Run& row) { return IsOurs(study) && row.build && !row.build->optimised; });
+  if (Has(study, Figure::kIdeal)) {
+    warn_of_rows("The CPUs are of several kinds, and the ideal assumes equal ones",
+                 [](const Run& row) { return row.host && row.host->cpu_kinds; });
+    warn_of_rows(
+        "This guest's CPU clocks count time that its host stole, which then passes for work",
+        [](const Run& row) { return row.host && row.host->steal_accounted == false; });
+  }
+  if (AnyOf(study.groups, [](const Group& g) { return g.example.mpi_yields.value_or(false); })) {
     warnings.emplace_back(
         "MPI yielded the CPU while it polled, so the boss did not compete. Give slots in a "
         "hostfile "
         "in place of --oversubscribe.");
   }
-  if (AnyOf(study.rows, [](const Row& row) { return !IsNamed(row.setting); })) {
+  if (AnyOf(study.rows, [](const Row& row) { return !IsNamed(row.example); })) {
     warnings.emplace_back(
         "Runs that name no scheduler are compared with nothing. Name it with --scheduler.");
   }
@@ -153,7 +175,7 @@ std::vector<std::string> Warnings(const Section& section, const GroupNames& name
   Sentences warnings;
   WarnOfWeakEvidence(section, warnings);
   WarnOfGroups(section.study, names, warnings);
-  WarnOfShortRuns(section.study, warnings);
+  WarnOfShortRuns(section.study, names, warnings);
   WarnOfSetUp(section.study, warnings);
   return warnings;
 }

@@ -11,7 +11,10 @@ namespace sweep {
 
 Block::Block(const Plan& plan, const std::optional<std::string>& boot_id,
              const std::vector<record::Run>& earlier, bool again)
-    : plan_(plan), sweep_(plan.sweep), progress_(plan.configurations.size()) {
+    : plan_(plan),
+      sweep_(plan.sweep),
+      progress_(plan.configurations.size()),
+      settled_(plan.comparisons.size()) {
   const auto latest = std::find_if(earlier.rbegin(), earlier.rend(), [&](const record::Run& run) {
     return run.sweep && run.host && run.host->boot_id == boot_id &&
            (run.sweep->plan == plan.sweep.plan || run.sweep->id == plan.inherited_block);
@@ -36,10 +39,8 @@ std::vector<bool> Block::StillNeeded(int round) const {
   const bool before_any_look = round < static_cast<int>(stats::kLooks.front().runs);
   std::vector<bool> needed(progress_.size(),
                            sweep_.rule == record::StoppingRule::kFixed || before_any_look);
-  for (const auto& [of, over] : plan_.comparisons) {
-    if (stats::IsSettled(progress_[of].values, progress_[over].values, sweep_.comparisons))
-      continue;
-    needed[of] = needed[over] = true;
+  for (std::size_t i = 0; i < settled_.size(); ++i) {
+    if (!settled_[i]) needed[plan_.comparisons[i].of] = needed[plan_.comparisons[i].over] = true;
   }
   return needed;
 }
@@ -82,15 +83,23 @@ std::vector<std::size_t> Block::WarmUps(int runs) const {
 void Block::Note(const record::Run& run) {
   if (run.status != record::Status::kOk || !run.sweep || run.sweep->id != sweep_.id) return;
   for (std::size_t i = 0; i < progress_.size(); ++i) {
-    if (IsOf(run, plan_.configurations[i]) && progress_[i].rounds.insert(run.sweep->round).second) {
-      progress_[i].values.push_back(run.metric ? run.metric->value : run.wall.value().count());
+    if (!IsOf(run, plan_.configurations[i]) ||
+        !progress_[i].rounds.insert(run.sweep->round).second || settled_.empty()) {
+      continue;
+    }
+    progress_[i].runs.push_back(run);
+    progress_[i].runs.back().ranks = {};
+    for (std::size_t pair = 0; pair < settled_.size(); ++pair) {
+      const auto [of, over, verdicts] = plan_.comparisons[pair];
+      if (of == i || over == i)
+        settled_[pair] = analysis::IsSettled(progress_[of].runs, progress_[over].runs);
     }
   }
 }
 
 std::size_t Block::GoodRuns() const {
   std::size_t count = 0;
-  for (const Progress& progress : progress_) count += progress.values.size();
+  for (const Progress& progress : progress_) count += progress.rounds.size();
   return count;
 }
 

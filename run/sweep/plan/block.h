@@ -37,7 +37,7 @@ class Block {
  private:
   struct Progress {
     std::set<int> rounds;
-    std::vector<double> values;  ///< What its verdicts rest on, in run order.
+    std::vector<record::Run> runs;  ///< Kept only for run-until-clear.
   };
 
   std::vector<bool> StillNeeded(int round) const;
@@ -45,6 +45,7 @@ class Block {
   const Plan& plan_;
   record::Sweep sweep_;
   std::vector<Progress> progress_;
+  std::vector<bool> settled_;  ///< For each of the plan's comparisons.
 };
 
 }  // namespace sweep

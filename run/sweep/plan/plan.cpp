@@ -127,7 +127,7 @@ Plan MakePlan(const Options& options, const Machine& machine, const Work& work) 
   }
   if (options.rule == record::StoppingRule::kUntilClear) {
     plan.comparisons = analysis::VerdictPairs(one_run_each);
-    plan.sweep.comparisons = static_cast<int>(plan.comparisons.size());
+    for (const analysis::RunPair& pair : plan.comparisons) plan.sweep.comparisons += pair.verdicts;
     if (plan.comparisons.empty()) {
       throw base::UsageError(
           "--until-clear has nothing to compare; give two variants or two values of -n");

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "run/analysis/pairs.h"
+#include "run/analysis/stopping.h"
 #include "run/sweep/machine/machine.h"
 #include "run/sweep/options.h"
 #include "run/sweep/workloads/work.h"

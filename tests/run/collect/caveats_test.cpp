@@ -14,10 +14,10 @@ TEST(Caveats, TooFewTasksAreNotLaidAtTheSchedulersDoor) {
   };
   const std::string few =
       made_up::FiveRuns("ULE", 2, 4, one_task) + made_up::FiveRuns("ULE", 3, 8, one_task);
-  EXPECT_THAT(Flowed(made_up::Collect(few).out), HasSubstr("0.750, but only with more tasks"));
+  EXPECT_THAT(Flowed(made_up::Collect(few).out),
+              HasSubstr("no scheduler reaches the ideal with so few tasks"));
   const std::string both = Flowed(made_up::Collect(few + made_up::TwoSchedulers()).out);
-  EXPECT_THAT(both.substr(0, both.find("a fair scheduler")), HasSubstr("1.250"));
-  EXPECT_THAT(both, HasSubstr("of those with enough tasks"));
+  EXPECT_THAT(both.substr(0, both.find("a fair scheduler")), HasSubstr("ULE took 67%"));
 }
 
 TEST(Caveats, APastedPatchOrTunableIsComparedLikeAnotherScheduler) {
@@ -47,7 +47,7 @@ TEST(Caveats, AChangeIsDividedByWhatCameBeforeIt) {
   const support::Scratch folder;
   folder.Write("mail", "Before:\nreal 10\n\nAfter:\nreal 8\n");
   EXPECT_THAT(Flowed(folder.Shell("reverb-collect mail").out),
-              HasSubstr("[after] took 0.800 times as long as [before]"));
+              HasSubstr("[after] took 20% less time than [before]"));
 }
 
 TEST(Caveats, APlantedLoadIsNamedBesideTheSchedulersOwnLoss) {
@@ -67,7 +67,7 @@ TEST(Caveats, TwoKernelsStayApartThroughTheListOfRuns) {
       made_up::FiveRuns("ULE", 2, 4) +
       made_up::FiveRuns("ULE", 2, 8, [](record::Run& run) { run.host->kernel = "MINE"; });
   EXPECT_THAT(Flowed(made_up::Collect(records, "--runs | reverb-collect -").out),
-              HasSubstr("took 2.000 times as long"));
+              HasSubstr("ULE #2 at n = 2 took 100% (95-106%) longer than ULE #1"));
 }
 
 }  // namespace

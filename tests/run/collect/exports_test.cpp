@@ -1,3 +1,5 @@
+#include <nlohmann/json.hpp>
+
 #include "tests/run/collect/made_up.h"
 
 namespace made_up {
@@ -18,8 +20,46 @@ TEST(Exports, KeepALabelAsText) {
              {R"(| ULE \[a\|b \`c\` \<d\>\] | 3 | 5 | 4.000 |)"});
 }
 
+TEST(Exports, SendNoControlCharacterToATerminal) {
+  for (const char* flags :
+       {"--runs", "--format csv", "--format markdown", "--format json", "--baseline none 2>&1"}) {
+    const std::string out = Collect(Labelled("a\033[2Jb\xC2\x9B"
+                                             "c"),
+                                    flags)
+                                .out;
+    EXPECT_THAT(out, testing::HasSubstr("2Jb")) << flags;
+    EXPECT_EQ(out.find_first_of("\033\x9B"), std::string::npos) << flags;
+  }
+}
+
+TEST(Exports, FailWhenTheOutputIsLost) {
+  if (!std::filesystem::exists("/dev/full")) GTEST_SKIP() << "there is no /dev/full";
+  for (const char* flags : {">/dev/full", "--runs >/dev/full", "--help >/dev/full"}) {
+    EXPECT_EQ(Collect(TwoSchedulers(), flags).status, 1) << flags;
+  }
+}
+
+TEST(Exports, CarryTheWaitsAndSwitchesOfTheRanks) {
+  const std::string records = support::Quote(support::DataPath("records/first-run"));
+  const auto json = nlohmann::json::parse(Collect("", records + " --format json").out);
+  const std::string csv = Collect("", records + " --format csv | head -n 1").out;
+  for (const std::string name :
+       {"reply_wait_p99_s", "involuntary_switches", "migrations", "run_queue_wait_s"}) {
+    EXPECT_GT(json["groups"][1][name]["mean"], 0) << name;
+    ExpectSays(csv,
+               {name.substr(0, name.rfind("_s") == name.size() - 2 ? name.size() - 2 : name.npos) +
+                "_mean"});
+  }
+}
+
+TEST(Exports, SayWhenThereAreMoreFilesThanMinistatTakes) {
+  EXPECT_EQ(Collect(TwoSchedulers(), "--ministat m").err, "");
+  ExpectSays(Collect(TwoSchedulers() + Labelled("b"), "--ministat m").err, {"at most 7 files"});
+}
+
 TEST(Exports, CsvHasACellForEveryHeading) {
-  EXPECT_EQ(Collect(TwoSchedulers(), "--format csv | awk -F, '{print NF}' | uniq").out, "40\n");
+  EXPECT_EQ(Collect(TwoSchedulers(), "--format csv | awk -F, '{print NF}' | uniq | grep -c .").out,
+            "1\n");
   EXPECT_EQ(Collect(TwoSchedulers(), "--format csv | tail -n 1 | cut -d, -f6,18-20,31,35-37").out,
             "ULE,3,5,4,4BSD,slower,2,1.25\n");
 }
@@ -42,14 +82,42 @@ TEST(Exports, MinistatFindsTheSameMeanAndDeviation) {
 TEST(Plot, DrawsBothKindsOfFileAndRunsNoLabel) {
   if (!IsInstalled("gnuplot")) GTEST_SKIP() << "gnuplot is not installed";
   const support::Scratch scratch;
-  scratch.Write("results/runs.jsonl", Labelled("a_b'\"`touch ran`@x"));
+  scratch.Write("results/runs.jsonl", Labelled("a_b'\"`touch ran`@x 5%s"));
   const auto outcome =
       scratch.Shell("reverb-collect --plot \"|it's.svg\" && reverb-collect --plot p.png");
-  EXPECT_EQ(outcome.status, 0) << outcome.err;
+  EXPECT_EQ(outcome.status, 0);
+  EXPECT_EQ(outcome.err, "");
   ExpectSays(scratch.Read("|it's.svg"),
-             {"a_b'", "`touch ran`@x", "fair share", "2 CPUs", "waiting"});
+             {"a_b'", "`touch ran`@x 5%s], n = 3", "fair share", "2 CPUs", "waiting"});
   EXPECT_EQ(scratch.Read("p.png").substr(1, 3), "PNG");
   EXPECT_FALSE(exists(scratch.path() / "ran"));
+}
+
+/// The script that the collector gives to gnuplot.
+std::string PlotScript(const std::string& records, const std::string& flags = "") {
+  const support::Scratch scratch;
+  scratch.Write("results/runs.jsonl", records);
+  scratch.Write("bin/gnuplot", "#!/bin/sh\ncat\n");
+  scratch.Shell("chmod +x bin/gnuplot && PATH=$PWD/bin:$PATH reverb-collect --plot p.svg " + flags);
+  return scratch.Read("p.svg");
+}
+
+TEST(Plot, SpacesEveryNAlikeAndHasOneScale) {
+  ExpectSays(PlotScript(support::ReadText(support::DataPath("records/cpus-256.jsonl"))),
+             {R"("256" 0, "257" 1, "272" 2)"});
+  const std::string script = PlotScript(
+      FiveRuns("ULE", 2, 3) + FiveRuns("ULE", 2, 9, [](record::Run& run) { run.load = 2; }));
+  const std::size_t at = script.find("set yrange [0:");
+  EXPECT_EQ(support::CountOccurrences(script, script.substr(at, script.find(']', at) - at)), 2);
+}
+
+TEST(Plot, DrawsThePlacementOfEachGroupsMedianRun) {
+  const std::string records = support::ReadText(support::DataPath("records/first-run/runs.jsonl"));
+  EXPECT_EQ(support::CountOccurrences(PlotScript(records, "--placement"), "\nreset\n"), 4);
+  ExpectSays(Collect(TwoSchedulers(), "--plot p.svg --placement").err,
+             {"needs records with ranks"});
+  ExpectSays(Collect(records, "--ranks").out,
+             {"The median run of EEVDF slice=100ms at n = 3", "RANK PID TIME"});
 }
 
 TEST(Plot, WithoutGnuplotStillLeavesTheReport) {

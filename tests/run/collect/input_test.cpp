@@ -50,7 +50,7 @@ TEST(Runs, AreThoseExpectedOfEverySample) {
 
 TEST(Runs, ReadBackFromStandardInput) {
   ExpectSays(Collect(TwoSchedulers(), "--runs | reverb-collect").out,
-             {"0.750 (0.718-0.783) under 4BSD and 1.250 (1.197-1.305) under ULE"});
+             {"ULE took 67% (59-75%) longer than a fair scheduler would"});
 }
 
 TEST(Input, SkipsACutRecordWithAWarning) {

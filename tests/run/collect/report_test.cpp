@@ -2,7 +2,7 @@
 
 #include <sstream>
 
-#include "run/analysis/pairs.h"
+#include "run/analysis/stopping.h"
 #include "tests/run/collect/made_up.h"
 
 namespace made_up {
@@ -22,13 +22,11 @@ void ExpectFitsAMail(const std::string& report) {
   EXPECT_EQ(scratch.Shell("reverb-collect --runs mail | sed 1d").out, "");
 }
 
-TEST(Report, OfTwoSchedulersIsExactlyThis) {
+TEST(Report, OfAFolderFitsAMailAndIsWhatASweepPrints) {
   const support::Scratch scratch;
   scratch.Write("results/runs.jsonl", TwoSchedulers());
   const auto outcome = scratch.Shell("reverb-collect");
   EXPECT_EQ(outcome.status, 0);
-  EXPECT_EQ(outcome.out,
-            support::ReadText(support::SourcePath("tests/run/collect/two_schedulers.txt")));
   ExpectFitsAMail(outcome.out);
   EXPECT_EQ(report::ReportOn(scratch.path() / "results").whole, outcome.out);
   EXPECT_THROW(report::ReportOn(scratch.path()), std::runtime_error);
@@ -42,7 +40,8 @@ TEST(Report, ShowsTheRatiosThatTheMailWorkedOutByHand) {
               "ULE 17 1.184 1.175", "single run", "0.996 under 4BSD and 1.183 under ULE"});
   ExpectFitsAMail(outcome.out);
   ExpectSays(Collect("", "--cpus 16 " + Timings("mpi-oversubscribed.txt")).out,
-             {"0.996 under 4BSD and 1.183 under ULE", "a fair scheduler would give 0.996"});
+             {"ULE took 19% longer than a fair scheduler would", "no verdict",
+              "ULE 17/16 1.183 1.105 0.996"});
 }
 
 TEST(Report, JudgesPastedBuildsAndShowsHalvedSystemTime) {
@@ -62,7 +61,7 @@ TEST(Report, CallsMoreThroughputFaster) {
   ExpectSays(Collect(TwoSchedulers([](record::Run& run) {
                run.metric = {.name = "tps", .value = run.wall->count()};
              })).out,
-             {"ULE 3 1.667 1.596-1.740 faster"});
+             {"ULE 3 1.667 1.521-1.826 faster"});
 }
 
 TEST(Report, TakesTheOverloadWithinEachBoot) {
@@ -70,13 +69,15 @@ TEST(Report, TakesTheOverloadWithinEachBoot) {
   const auto second_boot = [](record::Run& run) { run.host->boot_id = "second"; };
   const std::string records =
       FiveRuns("ULE", 2, 4) + FiveRuns("ULE", 3, 3) + FiveRuns("ULE", 3, 6, second_boot);
-  ExpectSays(Collect(records).out, {"by 0.750 under ULE, within one boot", "2/1"});
-  ExpectSays(Collect(records + FiveRuns("ULE", 2, 6, second_boot)).out,
-             {"0.866", "0.750-1.000 in 2"});
+  ExpectSays(Collect(records).out, {"ULE 3/2 0.750 0.750"});
+  ExpectSays(Collect(records + FiveRuns("ULE", 2, 6, second_boot)).out, {"ULE 3/2 0.866 0.750"});
 }
 
 TEST(Report, SplitsTheOverloadIntoGrowthOfWorkAndTheRest) {
-  const auto slower_tasks = [](record::Run& run) { run.budget->useful *= 1.2; };
+  const auto slower_tasks = [](record::Run& run) {
+    run.budget->useful *= 1.2;
+    *run.ideal *= 1.2;
+  };
   ExpectSays(Collect(FiveRuns("ULE", 2, 4) + FiveRuns("ULE", 3, 4.5, slower_tasks)).out,
              {"ULE 3/2 1.125 0.750 1.200 1.250"});
 }
@@ -117,24 +118,39 @@ TEST(Report, NamesHostAndUserOnlyWhenAsked) {
   ExpectSays(Collect(TwoSchedulers(), "--show-host").out, {"pluto.example.org", "/home/alice"});
 }
 
+TEST(Report, HidesANameOnlyWhereItIsOne) {
+  const auto ordinary_words = [](record::Run& run) {
+    run.host->name = "build";
+    run.host->user = "test";
+    run.host->kernel = "GENERIC bob@maker.example.org:/usr/obj";
+    run.workload.argv = {"make", "test", "build", "--host", "build", "-I/opt/test/include"};
+    run.sweep->repeat = "reverb-sweep --chdir /usr/home/carol/src --name build -- make test";
+  };
+  ExpectSays(Collect(FiveRuns("ULE", 3, 3, ordinary_words)).out,
+             {"make test build --host HOST -I/opt/USER/include", "GENERIC USER@HOST:/usr/obj",
+              "--chdir /usr/home/USER/src --name build -- make"});
+}
+
 TEST(Report, WarnsOfWhatWeakensTheFigures) {
   const auto warnings = [](const Change& change) {
     return Collect(FiveRuns("ULE", 3, 3, change)).out;
   };
   EXPECT_THAT(warnings({}), Not(HasSubstr("Warnings")));
-  ExpectSays(warnings([](record::Run& r) { r.budget->other = *r.wall; }), {"up to 50%"});
+  ExpectSays(warnings([](record::Run& r) { r.budget->other = *r.wall; }), {"up to 1.00 CPUs"});
   ExpectSays(warnings([](record::Run& r) { r.tasks = 198; }), {"as few as 99"});
   ExpectSays(warnings([](record::Run& r) { r.cpus = 16; }), {"use --seconds 30"});
   ExpectSays(warnings([](record::Run& r) { r.host->debug_options = {"WITNESS"}; }),
              {"debug options on", "WITNESS"});
   ExpectSays(warnings([](record::Run& r) { *r.wall *= r.sweep->round == 4 ? 2 : 1; }),
              {"Outliers, kept in the figures: 6.12"});
+  ExpectSays(warnings([](record::Run& r) { r.host->cpu_kinds = "8 + 8"; }), {"several kinds"});
+  ExpectSays(warnings([](record::Run& r) { r.host->steal_accounted = false; }), {"host stole"});
   const auto planted_load = [](record::Run& run) {
     run.budget->other = *run.wall / 2;
     run.load = 1;
     run.load_share = 0.5;
   };
-  EXPECT_THAT(warnings(planted_load), Not(HasSubstr("Other processes took")));
+  EXPECT_THAT(warnings(planted_load), Not(HasSubstr("Other processes")));
 }
 
 TEST(Report, KeepsTheLookAndTheMOfASweepThatRanUntilClear) {
@@ -147,9 +163,9 @@ TEST(Report, KeepsTheLookAndTheMOfASweepThatRanUntilClear) {
   };
   const std::string records =
       FiveRuns("ULE", 3, 9, from_round(5)) + FiveRuns("ULE", 2, 3, from_round(5)) +
-      FiveRuns("ULE", 3, 3, from_round(0)) + FiveRuns("ULE", 2, 4, from_round(0));
+      FiveRuns("ULE", 3, 2.7, from_round(0)) + FiveRuns("ULE", 2, 4, from_round(0));
   ExpectSays(Collect(records, "--format json").out,
-             {R"("verdict": "faster", "alpha": 0.0025, "look": 5)"});
+             {R"("verdict": "faster", "alpha": 0.0025, "look": 5)", R"("verdict": "fair")"});
 }
 
 TEST(Report, OfManyAxesAndLongNamesStillFitsAMail) {
@@ -198,8 +214,8 @@ TEST(VerdictPairs, StepsFromBoundToUnboundAndDividesByTheDefault) {
   }
   using testing::FieldsAre;
   EXPECT_THAT(analysis::VerdictPairs(plan),
-              testing::UnorderedElementsAre(FieldsAre(0, 1), FieldsAre(2, 3), FieldsAre(0, 2),
-                                            FieldsAre(1, 3)));
+              testing::UnorderedElementsAre(FieldsAre(0, 1, 1), FieldsAre(2, 3, 1),
+                                            FieldsAre(0, 2, 1), FieldsAre(1, 3, 1)));
 }
 
 }  // namespace

@@ -6,6 +6,7 @@
 #include <numbers>
 #include <random>
 
+#include "run/stats/ratio.h"
 #include "run/stats/until_clear.h"
 
 namespace stats {
@@ -47,12 +48,16 @@ TEST_P(FalseVerdicts, AreAsRareAsTheManualSays) {
       of[run] = RunTime(noise.noise, 0.05, radius * std::cos(angle));
       over[run] = RunTime(noise.noise, noise.over_cv, radius * std::sin(angle));
     }
-    const auto fixed = [&](std::size_t of_runs, std::size_t over_runs) {
+    const auto fixed = [&](std::size_t of_runs, std::size_t over_runs, double alpha = kAlpha) {
       return RatioOfMeans(Summarise({of.data(), of_runs}), Summarise({over.data(), over_runs}),
-                          kAlpha);
+                          alpha);
     };
-    const std::array ratios = {fixed(3, 3), fixed(5, 5), fixed(10, 10), fixed(3, 10),
-                               DecidingLook(of, over, 1)->ratio};
+    Ratio decided;
+    LookUntilClear(of.size(), [&](const Look& look) {
+      decided = fixed(look.runs, look.runs, look.alpha);
+      return Judge(decided, Larger::kIsSlower) != Verdict::kUnclear;
+    });
+    const std::array ratios = {fixed(3, 3), fixed(5, 5), fixed(10, 10), fixed(3, 10), decided};
     for (std::size_t plan = 0; plan < ratios.size(); ++plan) {
       const Verdict verdict = *Judge(ratios[plan], Larger::kIsSlower);
       wrong[plan] += verdict == Verdict::kSlower || verdict == Verdict::kFaster;

@@ -84,23 +84,36 @@ TEST(Ratio, CallsMoreThroughputFaster) {
   EXPECT_EQ(Judge(RatioOf(kBsd2, kUle2), Larger::kIsFaster), Verdict::kSlower);
 }
 
-TEST(UntilClear, IgnoresRunsBetweenLooks) {
-  const auto first = DecidingLook(kUle36, kBsd36, 1);
-  ExpectRatio(first->ratio, 0.97956, {0.95510, 1.00498}, Verdict::kUnclear);
-  EXPECT_FALSE(IsSettled(kUle36, kBsd36, 1));
-  EXPECT_FALSE(DecidingLook(kUle2, kBsd2, 1));
+TEST(UntilClear, LooksOnlyAtItsCountsAndStopsAtTheFirstVerdictOrTheLast) {
+  const auto looks = [](std::size_t runs, std::size_t clear_from) {
+    std::vector<std::size_t> seen;
+    const bool settled = LookUntilClear(runs, [&](const Look& look) {
+      seen.push_back(look.runs);
+      return look.runs >= clear_from;
+    });
+    return std::pair(seen, settled);
+  };
+  using Looks = std::vector<std::size_t>;
+  EXPECT_EQ(looks(4, 5), std::pair(Looks{}, false));
+  EXPECT_EQ(looks(19, 99), std::pair(Looks{5, 10}, false));
+  EXPECT_EQ(looks(20, 5), std::pair(Looks{5}, true));
+  EXPECT_EQ(looks(20, 99), std::pair(Looks{5, 10, 20}, true));
+  ExpectRatio(RatioOfMeans(Summarise(std::span(kUle36).first(5)),
+                           Summarise(std::span(kBsd36).first(5)), kLooks[0].alpha),
+              0.97956, {0.95510, 1.00498}, Verdict::kUnclear);
 }
 
-TEST(UntilClear, KeepsTheFirstVerdictAndGivesUpAtTheLastLook) {
-  Times slow = {2, 2.01, 2.02, 2.03, 2.04};
-  Times quick = {1, 1.01, 1.02, 1.03, 1.04};
-  EXPECT_TRUE(IsSettled(slow, quick, 4));
-  slow.resize(20, 1);
-  quick.resize(20, 5);
-  EXPECT_EQ(DecidingLook(slow, quick, 4)->look.runs, 5U);
-  const Times flat(20, 1);
-  EXPECT_FALSE(IsSettled(std::span(flat).first(19), flat, 1));
-  EXPECT_TRUE(IsSettled(flat, flat, 1));
+TEST(Difference, HasWelchsInterval) {
+  // The first is a t interval with 2 degrees of freedom: 4 +- 4.302653 / sqrt(3).
+  const Ratio from_zero =
+      DifferenceOfMeans(Summarise(Times{3, 4, 5}), Summarise(Times{0, 0, 0}), kAlpha);
+  EXPECT_NEAR(from_zero.interval.value().low, 1.51586, 1e-5);
+  EXPECT_EQ(JudgeDifference(from_zero, Larger::kIsSlower), Verdict::kSlower);
+  // Equal spreads have 4: 2.776445 * sqrt(2 / 3).
+  const Ratio equal =
+      DifferenceOfMeans(Summarise(Times{1, 2, 3}), Summarise(Times{-1, 0, 1}), kAlpha);
+  EXPECT_NEAR(equal.interval.value().high, 2 + 2.26696, 1e-5);
+  EXPECT_EQ(JudgeDifference(equal, Larger::kIsSlower), Verdict::kUnclear);
 }
 
 }  // namespace

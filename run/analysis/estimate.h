@@ -1,0 +1,53 @@
+// One figure of one group set against another's, boot by boot and by the rule that stopped the
+// runs.
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <optional>
+
+#include "run/analysis/study.h"
+#include "run/stats/boots.h"
+
+namespace analysis {
+
+struct Method {
+  int verdicts = 1;  ///< The m of Bonferroni's correction.
+  double boot_noise = stats::kUsualBootNoise;
+};
+
+/// The runs that count, and how sure an interval of them must be.
+struct Evidence {
+  Samples of;
+  Samples over;
+  double alpha = stats::kAlpha;
+  double boot_noise = stats::kUsualBootNoise;
+  std::optional<std::size_t> look;  ///< Set when only so many runs a side count.
+  bool is_too_early = false;        ///< The first look has not been reached.
+};
+
+struct Estimate : stats::Contrast {
+  Figure figure = Figure::kWall;
+  double alpha = stats::kAlpha;  ///< Of this one interval, after any correction.
+  std::optional<std::size_t> look;
+  bool boots_known = false;
+  std::optional<stats::Verdict> verdict;
+};
+
+/// Without a verdict. Empty if a side lacks the figure.
+std::optional<Estimate> EstimateOf(const Evidence& evidence, Figure figure);
+
+stats::Larger LargerOf(const Study& study, Figure figure);
+
+/// Calls `is_clear` with the evidence for a verdict: once, or at each look of a sweep that ran
+/// until clear. The last call decides. Returns whether further runs of that sweep would change
+/// nothing.
+bool Weigh(const Group& of, const Group& over, const Method& method,
+           const std::function<bool(const Evidence&)>& is_clear);
+
+/// Whether the two sides are known to have no boot in common.
+inline bool CrossesBoots(const Estimate& estimate) {
+  return estimate.basis != stats::Basis::kWithinBoots;
+}
+
+}  // namespace analysis

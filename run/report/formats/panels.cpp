@@ -1,0 +1,262 @@
+#include "run/report/formats/panels.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <map>
+#include <set>
+
+#include "run/analysis/overview.h"
+#include "run/record/fairness.h"
+#include "run/report/formats/gnuplot.h"
+#include "run/report/group_names.h"
+
+namespace report {
+namespace {
+
+// Okabe and Ito's colours, which readers with any colour blindness can tell apart.
+constexpr std::array<std::string_view, 7> kColours = {"#0072B2", "#56B4E9", "#D55E00", "#E69F00",
+                                                      "#CCCCCC", "#CC79A7", "#009E73"};
+constexpr std::array<std::size_t, 6> kLineColours = {0, 2, 6, 5, 3, 1};
+constexpr std::string_view kPanelStyle =
+    "set border 3\nset tics nomirror out\nset key outside right top Left reverse\n";
+
+/// The clauses of one plot command, and their blocks of data.
+struct Layers {
+  Strings clauses;
+  std::string blocks;
+
+  void Add(const std::string& style, const std::string& rows) {
+    blocks += fmt::format("$layer{} << END\n{}END\n", clauses.size(), rows);
+    clauses.push_back(fmt::format("$layer{} {}", clauses.size(), style));
+  }
+  std::string Command() const { return fmt::format("{}plot {}\n", blocks, Join(clauses, ", ")); }
+};
+
+/// gnuplot takes the label of a tic for a format.
+std::string Tic(const std::string& label, std::size_t place) {
+  return fmt::format("{} {}", GnuplotString(Replaced(label, "%", "%%")), place);
+}
+
+std::string Look(std::size_t series, bool is_hollow = false) {
+  return fmt::format("lw 2 pt {} lc rgb '{}'", 5 + 2 * (series % 5) - (is_hollow ? 1 : 0),
+                     kColours[kLineColours[series % kLineColours.size()]]);
+}
+
+/// Side by side, so that one series' interval does not hide another's.
+double Shift(std::size_t series, std::size_t count, double step) {
+  return std::min(step, 0.6 / static_cast<double>(count)) *
+         (static_cast<double>(series) - static_cast<double>(count - 1) / 2);
+}
+
+bool IsBound(const Group& group) { return group.example.bind == record::Bind::kCores; }
+
+std::optional<stats::Interval> RangeOf(const Study& study, const Group& group) {
+  const auto summary = SummaryOf(group, RankedBy(study));
+  if (!summary) return std::nullopt;
+  return stats::IntervalOfMean(*summary, stats::kAlpha)
+      .value_or(stats::Interval{summary->mean, summary->mean});
+}
+
+/// For the work of the first row at n = CPUs, if it ran there: with fewer ranks, SMT makes the same
+/// tasks cheaper, which no scheduler could match. Unmeasured work is inferred from the time.
+std::map<int, double> FairTimes(const Study& study, const std::vector<std::size_t>& groups) {
+  const auto full = std::ranges::find_if(groups, [&](std::size_t index) {
+    return study.groups[index].example.n == study.example.cpus;
+  });
+  const Run anchor = MeanRun(study.groups[full == groups.end() ? groups.front() : *full]);
+  const auto contention = record::ContentionOf(anchor);
+  if (anchor.kind == record::Kind::kCommand || !contention || !anchor.wall || anchor.load > 0 ||
+      anchor.metric)
+    return {};
+  const record::Seconds work =
+      anchor.budget ? anchor.budget->useful
+                    : *anchor.wall / record::IdealWall(record::Seconds(1), *contention).count();
+  std::map<int, double> times;
+  for (const std::size_t index : groups) {
+    const Run& run = study.groups[index].example;
+    if (run.n >= anchor.n)
+      times[*run.n] = record::IdealWall(work, record::ContentionOf(run).value()).count();
+  }
+  return times;
+}
+
+/// `groups` differ only in row, n and binding. Each n gets a place of its own, evenly spaced, so
+/// that 256 and 257 stand as far apart as 2 and 3.
+Panel TimePanel(const Study& study, const GroupNames& names, const std::vector<std::size_t>& groups,
+                const stats::Interval& scale, bool has_ideal) {
+  std::map<int, std::size_t> places;
+  for (const std::size_t index : groups) places[study.groups[index].example.n.value_or(0)];
+  Strings tics;
+  for (auto& [n, place] : places) {
+    place = tics.size();
+    tics.push_back(Tic(n == 0 ? "no n" : std::to_string(n), place));
+  }
+  bool has_intervals = false;
+  std::map<std::pair<std::size_t, bool>, std::string> series;
+  for (const std::size_t index : groups) {
+    const Group& group = study.groups[index];
+    const auto range = RangeOf(study, group);
+    if (!range) continue;
+    has_intervals |= group.samples.size() >= stats::kFewestRunsForInterval;
+    series[{group.row, IsBound(group)}] +=
+        fmt::format("{} {} {} {}\n", places.at(group.example.n.value_or(0)),
+                    (range->low + range->high) / 2, range->low, range->high);
+  }
+  if (series.empty()) return {};
+  Layers layers;
+  for (const auto& [key, rows] : series) {
+    const auto [row, bound] = key;
+    layers.Add(fmt::format("using ($1+{}):2:3:4 with yerrorlines {} title {}",
+                           Shift(row, study.rows.size(), 0.03), Look(row, bound),
+                           GnuplotString(study.rows[row].name + (bound ? ", bound" : ""))),
+               rows);
+  }
+  std::string fair;
+  for (const auto& [n, time] : FairTimes(study, groups))
+    fair += fmt::format("{} {}\n", places.at(n), time);
+  if (has_ideal && !fair.empty())
+    layers.Add("with linespoints dt 2 lw 2 pt 1 lc rgb '#555555' title 'fair share'", fair);
+  std::string script = fmt::format(
+      "{}set title {}\nset xlabel 'n'\nset ylabel {}\nset xtics ({})\nset xrange [-0.4:{}]\n"
+      "set yrange [{}:{}]\nset grid ytics lc rgb '#DDDDDD'\n",
+      kPanelStyle, GnuplotString(names.title() + names.AxesOf(groups.front(), {"bind"})),
+      GnuplotString((study.metrics.empty() ? "wall seconds" : study.metrics.front().name) +
+                    (has_intervals ? " (mean, 95% interval)" : "")),
+      Join(tics, ", "), static_cast<double>(tics.size()) - 0.6, scale.low, scale.high);
+  if (const auto cpus = study.example.cpus; cpus && places.contains(*cpus)) {
+    script += fmt::format(
+        "set arrow from {0}, graph 0 to {0}, graph 1 nohead dt 3\n"
+        "set label '{1}' at {0}, graph 0.05 offset 0.5, 0\n",
+        places.at(*cpus), Counted(*cpus, "CPU"));
+  }
+  return {script + layers.Command(), 380};
+}
+
+Panel BudgetPanel(const Study& study, const GroupNames& names,
+                  const std::vector<std::size_t>& groups, double widest) {
+  constexpr std::array<std::pair<std::string_view, Figure>, 6> kParts = {
+      {{"work", Figure::kUseful},
+       {"boss", Figure::kBoss},
+       {"waiting", Figure::kWaiting},
+       {"tail", Figure::kTail},
+       {"idle", Figure::kIdle},
+       {"other", Figure::kOther}}};
+  std::array<std::string, kParts.size()> boxes;
+  Strings tics;
+  for (const std::size_t index : groups) {
+    const Group& group = study.groups[index];
+    if (!MeanOf(group.samples, Figure::kUseful) || !group.example.n) continue;
+    double start = 0;
+    for (std::size_t part = 0; part < kParts.size(); ++part) {
+      const double end =
+          start + std::max(0.0, MeanOf(group.samples, kParts[part].second).value_or(0));
+      boxes[part] += fmt::format("{} {} {}\n", tics.size(), start, end);
+      start = end;
+    }
+    tics.push_back(Tic(fmt::format("{}, n = {}{}", names.RowOf(index), *group.example.n,
+                                   IsBound(group) ? ", bound" : ""),
+                       tics.size()));
+  }
+  if (tics.empty()) return {};
+  Layers layers;
+  for (std::size_t part = 0; part < kParts.size(); ++part) {
+    layers.Add(
+        fmt::format("using 2:1:2:3:($1-0.35):($1+0.35) with boxxyerror lc rgb '{}' title '{}'",
+                    kColours[part], kParts[part].first),
+        boxes[part]);
+  }
+  const int bars = static_cast<int>(tics.size());
+  return {fmt::format("{}set title 'Where the time went'\nset xlabel 'CPU seconds'\n"
+                      "set style fill solid noborder\nset ytics ({}) scale 0\nset xrange [0:{}]\n"
+                      "set yrange [{}:-0.6]\n{}",
+                      kPanelStyle, Join(tics, ", "), widest, bars - 0.4, layers.Command()),
+          130 + 26 * std::max(bars, 5)};
+}
+
+Panel OverviewPanel(const Analysis& analysis, const Overview& overview) {
+  constexpr double kFurthest = 10;
+  Strings tics;
+  Strings points(overview.columns.size());
+  double reach = 1.1;
+  for (const OverviewLine& line : overview.lines) {
+    for (const auto& [column, cost] : line.costs) {
+      if (cost.is_difference) continue;
+      const auto shown = [&](double value) { return std::clamp(value, 1 / kFurthest, kFurthest); };
+      const double value = shown(cost.ratio.value);
+      const auto [low, high] = cost.ratio.interval.value_or(stats::Interval{value, value});
+      points[column] += fmt::format("{} {} {} {}\n", value, tics.size(), shown(low), shown(high));
+      reach = std::max({reach, 1.05 * shown(high), 1.05 / shown(low)});
+    }
+    const GroupNames names(analysis, *line.study);
+    const std::optional<int> n = line.study->groups[line.baseline].example.n;
+    tics.push_back(
+        Tic(names.work() + names.AxesOf(line.baseline) + (n ? fmt::format(", n = {}", *n) : ""),
+            tics.size()));
+  }
+  Layers layers;
+  for (std::size_t column = 0; column < points.size(); ++column) {
+    if (points[column].empty()) continue;
+    layers.Add(fmt::format("using 1:($2+{}):3:4 with xerrorbars {} title {}",
+                           Shift(column, points.size(), 0.2), Look(column),
+                           GnuplotString(overview.columns[column])),
+               points[column]);
+  }
+  if (layers.clauses.empty()) return {};
+  const OverviewLine& first = overview.lines.front();
+  const int lines = static_cast<int>(tics.size());
+  const double far = reach / 1.05;
+  return {
+      fmt::format("{}set key outside bottom center horizontal\nset title {}\nset xlabel 'cost: "
+                  "above 1 is worse'\nset logscale x\n"
+                  "set xrange [{}:{}]\nset xtics ({:.2f}, {:.2f}, 1, {:.2f}, {:.2f})\nset ytics "
+                  "({}) scale 0\nset yrange [{}:-0.6]\n"
+                  "set grid ytics lc rgb '#DDDDDD'\nset arrow from 1, graph 0 to 1, graph 1 nohead "
+                  "dt 3\n{}",
+                  kPanelStyle,
+                  GnuplotString("Each workload over " +
+                                first.study->rows[first.study->groups[first.baseline].row].name),
+                  1 / reach, reach, 1 / far, 1 / std::sqrt(far), std::sqrt(far), far,
+                  Join(tics, ", "), lines - 0.4, layers.Command()),
+      170 + std::max(26, 12 * static_cast<int>(points.size())) * std::max(lines, 4)};
+}
+
+void AddPanelsOf(const Section& section, const GroupNames& names, std::vector<Panel>& panels) {
+  const Study& study = section.study;
+  std::map<record::Key, std::vector<std::size_t>> cases;
+  // One scale for all of a study's panels, so that they can be compared by eye.
+  stats::Interval scale;
+  double widest = 0;
+  for (std::size_t index = 0; index < study.groups.size(); ++index) {
+    const Group& group = study.groups[index];
+    cases[record::AxesOf(group.example, {"n", "bind"})].push_back(index);
+    const stats::Interval range = RangeOf(study, group).value_or(stats::Interval());
+    scale = {std::min(scale.low, range.high < 0 ? 1.1 * range.low : 0),
+             std::max(scale.high, 1.1 * range.high)};
+    widest = std::max(widest, 1.03 * study.example.cpus.value_or(1) *
+                                  MeanOf(group.samples, Figure::kWall).value_or(0));
+  }
+  if (scale.low == scale.high) scale.high = 1;
+  const bool has_ideal = std::ranges::none_of(
+      section.comparisons, [](const Comparison& c) { return c.overload && !c.overload->ideal; });
+  for (const auto& [axes, groups] : cases) {
+    panels.push_back(TimePanel(study, names, groups, scale, has_ideal));
+    panels.push_back(BudgetPanel(study, names, groups, widest));
+  }
+}
+
+}  // namespace
+
+std::vector<Panel> PanelsOf(const Analysis& analysis) {
+  std::vector<Panel> panels;
+  if (const auto overview = OverviewOf(analysis))
+    panels.push_back(OverviewPanel(analysis, *overview));
+  for (const Section& section : analysis.sections)
+    AddPanelsOf(section, GroupNames(analysis, section.study), panels);
+  std::erase_if(panels, [](const Panel& panel) { return panel.pixels == 0; });
+  return panels;
+}
+
+}  // namespace report

@@ -1,0 +1,88 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+#include <set>
+
+#include "run/analysis/overview.h"
+#include "run/report/sections/columns.h"
+#include "run/report/sections/sections.h"
+
+namespace report {
+namespace {
+
+std::string_view OutcomeWord(const Estimate& cost) {
+  if (cost.verdict == stats::Verdict::kSlower) return "loss";
+  if (cost.verdict == stats::Verdict::kFaster) return "win";
+  return cost.verdict ? VerdictWord(*cost.verdict) : "-";
+}
+
+std::string BaselineOf(const OverviewLine& line) {
+  return line.study->rows[line.study->groups[line.baseline].row].name;
+}
+
+std::string Count(const Overview& overview, std::size_t column) {
+  std::map<std::string_view, std::size_t> counts;
+  for (const OverviewLine& line : overview.lines) {
+    if (line.costs.contains(column)) ++counts[OutcomeWord(line.costs.at(column))];
+  }
+  Strings parts = {Counted(counts["win"], "win"),
+                   fmt::format("{} loss{}", counts["loss"], counts["loss"] == 1 ? "" : "es")};
+  if (counts["same"] > 0) parts.push_back(fmt::format("{} the same", counts["same"]));
+  parts.push_back(fmt::format("{} unclear", counts["unclear"]));
+  if (counts["-"] > 0) parts.push_back(fmt::format("{} without a verdict", counts["-"]));
+  return overview.columns[column] + ": " + Join(parts, ", ");
+}
+
+Document OverviewOfMany(const Analysis& analysis, const Overview& overview) {
+  std::set<std::string> baselines;
+  for (const OverviewLine& line : overview.lines) baselines.insert(BaselineOf(line));
+  Table table{.title = fmt::format("Cost over {}: above 1 is worse, for times and scores alike",
+                                   baselines.size() == 1 ? *baselines.begin() : "the baseline")};
+  AddColumn(
+      table.keys, "workload", overview.lines,
+      [&](const OverviewLine& line) {
+        const GroupNames names(analysis, *line.study);
+        return names.work() + names.AxesOf(line.baseline);
+      },
+      Align::kLeft);
+  if (baselines.size() > 1)
+    AddColumn(table.keys, "baseline", overview.lines, BaselineOf, Align::kLeft);
+  AddColumn(table.keys, "n", overview.lines, [](const OverviewLine& line) {
+    return record::ToPhrase(record::ToValue(line.study->groups[line.baseline].example.n));
+  });
+  List counts{.title = "Counts, not a ranking: which workloads matter is yours to say"};
+  for (std::size_t column = 0; column < overview.columns.size(); ++column) {
+    AddColumn(
+        table.figures, overview.columns[column], overview.lines,
+        [&](const OverviewLine& line) {
+          const auto cost = line.costs.find(column);
+          if (cost == line.costs.end()) return std::string("-");
+          return cost->second.verdict
+                     ? fmt::format("{} {}", RatioText(cost->second), OutcomeWord(cost->second))
+                     : RatioText(cost->second);
+        },
+        Align::kLeft);
+    counts.items.push_back(Count(overview, column));
+  }
+  return {table, counts};
+}
+
+}  // namespace
+
+Document Opening(const Analysis& analysis) {
+  if (const auto overview = OverviewOf(analysis)) return OverviewOfMany(analysis, *overview);
+  std::multimap<std::tuple<bool, int, double>, const Section*, std::greater<>> by_gravity;
+  for (const Section& section : analysis.sections) {
+    const Comparison* worst = WorstOverload(section);
+    by_gravity.emplace(worst ? Gravity(section.study, *worst) : std::tuple(false, -1, 0.0),
+                       &section);
+  }
+  Document document;
+  for (const auto& [gravity, section] : by_gravity) {
+    document.emplace_back(Paragraph{Finding(*section, GroupNames(analysis, section->study))});
+  }
+  return document;
+}
+
+}  // namespace report
