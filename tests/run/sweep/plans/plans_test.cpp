@@ -170,7 +170,7 @@ TEST_F(Plans, StepsThatCannotBeAreRefused) {
            {"--dispatch lockstep --pings 1 --steps 2 --step-seconds 1", "--steps or"},
            {"--step-seconds 1e-9,10", "the limit is"},
            {"--sizing 0.0001", "as in 0.0001,16"}}) {
-    EXPECT_THAT(support::ErrorOf([&, call = flags] { PlanFor(call); }), HasSubstr(message));
+    EXPECT_THAT(support::ErrorOf([&, &call = flags] { PlanFor(call); }), HasSubstr(message));
   }
 }
 
