@@ -8,6 +8,7 @@
 #include <iostream>
 #include <sstream>
 
+#include "run/record/identity.h"
 #include "run/record/line_reader.h"
 #include "run/record/read.h"
 
@@ -68,6 +69,8 @@ void Input::ReadLines(std::istream& stream, const std::string& name) {
       text += *line;
     }
     text += '\n';
+    // Enough for paste::Read to refuse it, without waiting for the end of an endless stream.
+    if (!has_records && text.size() > paste::kMostBytes) break;
   }
   if (has_records) {
     RefuseTextAmongRecords(text, name);
@@ -102,8 +105,9 @@ void Input::ReadPasted(const std::string& text, const std::string& name) {
     reader_.Fail(name + ":1", record::kOneRecordPerLine);
     return;
   }
-  const paste::Result result = paste::Read(text, options_);
-  if (!result.timings.empty() && !text_hashes_.insert(std::hash<std::string>()(text)).second) {
+  paste::Result result = paste::Read(text, options_);
+  const std::string digest = record::Digest({text});
+  if (!result.timings.empty() && !text_digests_.insert(digest).second) {
     reader_.counts().duplicates += static_cast<int>(result.timings.size());
     return;
   }
@@ -123,7 +127,12 @@ void Input::ReadPasted(const std::string& text, const std::string& name) {
     }
   }
   failed_runs_ += result.failed_runs;
-  for (const paste::Timing& timing : result.timings) {
+  for (std::size_t i = 0; i < result.timings.size(); ++i) {
+    paste::Timing& timing = result.timings[i];
+    // So that exports which overlap count it once.
+    if (timing.run.run_id.empty())
+      timing.run.run_id = record::Digest({digest, std::to_string(i), timing.run.scheduler,
+                                          std::to_string(timing.run.n.value_or(0))});
     reader_.Take(timing.run, fmt::format("{}:{}", name, timing.line));
   }
   if (result.timings.empty() && reader_.counts().errors == errors_before) {

@@ -1,7 +1,6 @@
 // Turns folders, record files and pasted texts into one stream of runs.
 #pragma once
 
-#include <cstddef>
 #include <filesystem>
 #include <istream>
 #include <string>
@@ -33,7 +32,7 @@ class Input {
   record::RunReader& reader_;
   int failed_runs_ = 0;
   std::vector<std::string> doubts_;
-  std::unordered_set<std::size_t> text_hashes_;
+  std::unordered_set<std::string> text_digests_;
 };
 
 }  // namespace collect

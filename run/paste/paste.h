@@ -1,6 +1,8 @@
 // Reads timings that people paste from other tools, whole mails included.
 #pragma once
 
+#include <cstddef>
+#include <deque>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -9,6 +11,11 @@
 #include "run/record/record.h"
 
 namespace paste {
+
+// The limits of one text, below which it is read in less than a gigabyte.
+inline constexpr std::size_t kMostBytes = std::size_t{128} << 20;
+inline constexpr std::size_t kMostTextLines = 2'000'000;
+inline constexpr std::size_t kMostRuns = 200'000;
 
 /// What bare numbers mean: a unit of wall time, or a throughput where higher is better.
 enum class Unit { kMilliseconds, kSeconds, kMinutes, kHours, kRate };
@@ -42,7 +49,7 @@ struct Timing {
 };
 
 struct Result {
-  std::vector<Timing> timings;  ///< In the text's order; only runs that succeeded.
+  std::deque<Timing> timings;  ///< In the text's order; only runs that succeeded.
   std::vector<Remark> remarks;
   int failed_runs = 0;
 };

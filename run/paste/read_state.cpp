@@ -1,6 +1,10 @@
 #include "run/paste/read_state.h"
 
+#include <fmt/format.h>
+
 #include <utility>
+
+#include "run/paste/text/prose.h"
 
 namespace paste {
 
@@ -12,7 +16,22 @@ FoundRun ReadState::Begin(const Line& line, Source source) const {
                   .place = flowed.place,
                   .launch = flowed.launch,
                   .call = flowed.call,
-                  .kernel = labels.kernel()};
+                  .kernel = labels.kernels().name(),
+                  .site = labels.kernels().site(),
+                  .titles = labels.captions().Joined(false),
+                  .title_line = labels.captions().Last().line};
+  // As in "real 14.69 (mean of 5)".
+  constexpr std::size_t kLongestComment = 64;
+  const std::string_view tail = std::string_view(line.raw).substr(
+      std::max(line.raw.size(), kLongestComment) - kLongestComment);
+  const std::string_view comment = tail.substr(std::min(tail.find_first_of("(#<"), tail.size()));
+  record.is_mean =
+      NamesAStatistic(comment) && (source != Source::kListing || comment.starts_with('#'));
+  AddTitle(record, flowed.comment);
+  if (const std::string gist = Gist(Before(comment, "<-"), flowed.scheduler);
+      !Contains(gist, "=") && (NamesAChange(gist) || IsKernelRelease(gist))) {
+    AddTitle(record, gist);
+  }
   record.run.scheduler = flowed.scheduler;
   record.run.workload.name = flowed.workload;
   record.run.n = flowed.n;
@@ -29,6 +48,18 @@ void ReadState::Add(FoundRun record) {
     Refuse(record, record.line, "the wall time is zero; time a longer run, or remove this one");
   }
   if (record.spoiled && record.run.status == record::Status::kOk) return;
+  if (records.size() == kMostRuns) {
+    throw TooLarge(fmt::format("the text has more than {} runs; split it into files", kMostRuns));
+  }
+  if (record.is_mean) return NoteMeans(record.line);
+  if (const auto title = labels.captions().Last();
+      title.is_marked && NamesAStatistic(title.gist) && record.source != Source::kReverbmp) {
+    if (summaries.empty() || summaries.back().line != title.line) {
+      summaries.push_back(
+          {title.line, "what stands under this title", "the single runs", record.place.section});
+    }
+    if (summaries.back().section == record.place.section) return;
+  }
   if (record.source != Source::kReverbmp) {
     for (Remark& doubt : labels.TakeDoubts()) remarks.push_back(std::move(doubt));
   }
@@ -37,6 +68,11 @@ void ReadState::Add(FoundRun record) {
 
 void ReadState::Say(int line, Severity severity, std::string text) {
   remarks.push_back({line, severity, std::move(text)});
+}
+
+void ReadState::NoteMeans(int line) {
+  summaries.push_back(
+      {.line = line, .what = "this line", .instead = "the single runs", .is_beside_runs = true});
 }
 
 void ReadState::Refuse(FoundRun& record, int line, std::string text) {
@@ -50,6 +86,20 @@ void SetCpuParts(record::Run& run, std::optional<Seconds> user, std::optional<Se
   run.user = user;
   run.sys = sys;
   if (user && sys) run.cpu = run.total_cpu = *user + *sys;
+}
+
+void AddTitle(FoundRun& record, std::string_view gist) {
+  if (gist.empty()) return;
+  record.titles = DistinctLabel(Join(Words{record.titles, gist}, kTermSeparator));
+  record.title_line = record.line;
+}
+
+void SetTool(FoundRun& record, std::string_view program, std::string_view settings) {
+  if (record.run.workload.name != program || record.call.empty()) {
+    record.call = DistinctLabel(settings);
+    record.run.n.reset();
+  }
+  record.run.workload.name = program;
 }
 
 void SetCommand(FoundRun& record, const Command& command) {

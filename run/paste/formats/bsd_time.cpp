@@ -14,6 +14,7 @@ std::size_t ReadBsdTime(Lines lines, ReadState& state) {
   if (words.size() < kWords && lines.size() > 1) {
     for (const std::string_view word : Split(lines[used++].text)) words.push_back(word);
   }
+  for (std::string_view& word : words) word = word.substr(0, word.find_last_not_of(",;.") + 1);
   if (words.size() < kWords || words[1] != "real" || words[3] != "user" || words[5] != "sys" ||
       !HasDigit(lines[0].text)) {
     return 0;

@@ -36,6 +36,7 @@ constexpr std::pair<std::string_view, Column> kColumnNames[] = {
     {"wall", Column::kWall},
     {"real", Column::kWall},
     {"elapsed", Column::kWall},
+    {"wall_clock", Column::kWall},
     {"cpu", Column::kCpu},
     {"total_cpu", Column::kTotalCpu},
     {"user", Column::kUser},
@@ -44,7 +45,11 @@ constexpr std::pair<std::string_view, Column> kColumnNames[] = {
     {"metric", Column::kMetric},
     {"metric_name", Column::kMetricName},
     {"better", Column::kBetter},
-    {"setup", Column::kSetup}};
+    {"setup", Column::kSetup},
+    {"unit", Column::kUnit},
+    {"units", Column::kUnit},
+    {"time_unit", Column::kUnit},
+    {"error_occurred", Column::kStatus}};
 
 /// Underscores do not count, so that workload_id, "Workload ID" and workloadId are one name.
 bool IsNamed(std::string_view key, std::string_view known) {
@@ -105,6 +110,7 @@ std::optional<ColumnName> ParseColumnName(std::string_view name) {
   std::optional<Seconds> unit;
   if (words.size() > 1) unit = ParseUnit(words.back());
   if (unit) words.pop_back();
+  if (unit && words.back() == "in") words.pop_back();
   std::string key = Join(words, "");
   if (key.ends_with("time")) key.erase(key.rfind("time"));
   for (const auto& [known, column] : kColumnNames) {

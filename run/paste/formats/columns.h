@@ -36,6 +36,7 @@ enum class Column {
   kMetricName,
   kBetter,
   kSetup,
+  kUnit,
 };
 
 constexpr bool IsLabel(Column column) { return column < Column::kStatus; }

@@ -2,49 +2,120 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "run/paste/formats/own_columns.h"
 #include "run/paste/text/csv_cells.h"
-#include "run/paste/text/excerpt.h"
 #include "run/paste/text/field_reader.h"
+#include "run/paste/text/prose.h"
 #include "run/record/names.h"
 
 namespace paste {
 namespace {
 
-using Cells = std::vector<std::string>;
-
-char CsvSeparator(const Line& line) {
-  for (const char separator : {'\t', ';'}) {
-    if (Trim(line.raw).find(separator) != std::string_view::npos) return separator;
+/// A row of units under the header, such as ",,min,min".
+bool AdoptUnits(CsvHeader& header, Lines lines) {
+  const Strings cells = SplitCsvRow(lines.first(1), header.separator).cells;
+  if (cells.size() != header.width || HasFigure(cells)) return false;
+  bool adopted = false;
+  for (auto& [column, position] : header.columns) {
+    const auto unit = ParseUnit(Trim(cells[position.index], "()[]"));
+    if (!unit || IsLabel(column)) continue;
+    position.unit = unit;
+    adopted = true;
   }
-  return ',';
+  return adopted;
 }
 
-bool HasFigure(const Cells& cells) { return std::ranges::any_of(cells, LooksNumeric); }
-
-bool AnyCellIs(const Cells& cells, std::initializer_list<std::string_view> words) {
-  return std::ranges::any_of(
-      cells, [&](const std::string& cell) { return IsAnyOf(Lower(Trim(cell, ":")), words); });
+bool SumsUpRows(const CsvHeader& header, const Strings& cells) {
+  // Our own rows are runs, and their labels are free text.
+  if (header.columns.contains(Column::kStatus) && header.columns.contains(Column::kWorkloadId))
+    return false;
+  const auto sums_up = [](const std::string& cell) {
+    // The last three are Google Benchmark's.
+    return IsAnyOf(Lower(Trim(cell, ":")), {"total", "totals", "sum"}) ||
+           Contains(cell, "\u00B1") || Contains(cell, "+-") || Contains(cell, "+/-") ||
+           (IsShort(cell) && NamesAStatistic(cell)) || cell.ends_with("_cv") ||
+           cell.ends_with("_BigO") || cell.ends_with("_RMS");
+  };
+  return std::ranges::any_of(cells, sums_up) ||
+         IsAnyOf(Lower(Trim(cells[0], ":.")),
+                 {"min", "max", "minimum", "maximum", "best", "worst", "sd"});
 }
 
-/// Whether a row with a figure comes soon. Prose can hold the word "real" between commas too.
-bool RowsFollow(Lines lines, char separator, std::size_t width) {
-  constexpr std::size_t kMostLinesBetween = 8;
-  for (std::size_t at = 1; at < std::min(lines.size(), kMostLinesBetween); ++at) {
-    const Cells cells = SplitCsvRow(lines.subspan(at), separator).cells;
-    if (width == 1 ? ParseQuantity(lines[at].text).has_value()
-                   : cells.size() > 1 && HasFigure(cells)) {
-      return true;
+/// Words from a column that we do not know name the scheduler, or else count as a title.
+void AddWords(std::string_view words, FoundRun& record) {
+  if (const Strings named = SchedulersIn(words); named.size() == 1) record.run.scheduler = named[0];
+  AddTitle(record, Gist(words, record.run.scheduler));
+}
+
+void ReadOtherColumns(const CsvHeader& header, const Strings& cells, FoundRun& record) {
+  for (const CsvHeader::Field& field : header.others) {
+    const std::string& cell = cells[field.index];
+    const std::string name = Lower(field.name);
+    const bool is_figure = LooksNumeric(cell) && !IsKernelRelease(cell) &&
+                           !Mentions(name, {"kernel", "version", "release"});
+    if (is_figure && (SetsTunable(name + "=1") || IsAnyOf(name, {"hz", "nice", "groups", "cores",
+                                                                 "clients", "workers", "size"}))) {
+      AddTitle(record, name + "=" + cell);
+    }
+    if (is_figure ||
+        IsAnyOf(name, {"note", "notes", "comment", "comments", "remark", "remarks", "date", "id",
+                       "run_id", "source", "file", "log", "run", "trial"})) {
+      continue;
+    }
+    const bool names_work =
+        IsAnyOf(name, {"name", "benchmark", "test"}) || KnownWorkloads({cell}) == cell;
+    if (names_work && !header.columns.contains(Column::kWorkload) && SchedulersIn(cell).empty() &&
+        !cell.empty() && !(HasDigit(cell) && Gist(cell, "").empty())) {
+      record.run.workload.name = BoundedLabel(cell);
+    } else {
+      AddWords(cell, record);
     }
   }
-  return false;
+}
+
+void ReadSeries(const CsvHeader& header, const Strings& cells, std::optional<Seconds> row_unit,
+                const FoundRun& row, ReadState& state) {
+  // A row's name may state the unit: "Kernel build (s)".
+  if (!row_unit && cells[0].ends_with(')')) row_unit = UnknownField(0, cells[0]).unit;
+  for (const CsvHeader::Field& field : header.series) {
+    const std::string& cell = cells[field.index];
+    if (Trim(cell, "-").empty()) continue;
+    FoundRun record = row;
+    AddWords(field.name, record);
+    FieldReader figures(state, record, row.line);
+    if (field.unit || row_unit) {
+      record.run.wall = figures.Typed(cell, field.unit ? field.unit : row_unit);
+    } else if (NamesARate(cells[0])) {
+      figures.SetRate(cell, "rate");
+    } else {
+      figures.SetCell(cell,
+                      state.labels.current().in_seconds ? Unit::kSeconds : state.options.unit);
+    }
+    state.Add(std::move(record));
+  }
 }
 
 }  // namespace
 
 std::size_t CsvReader::Read(Lines lines, ReadState& state) {
   const Line& line = lines[0];
-  if (ReadHeader(lines, state)) {
+  const bool is_drawn = header_ && header_->IsDrawn();
+  if (is_drawn &&
+      (&line != after_last_row_ ||
+       (!IsRule(line.text) && SplitCsvRow(lines, header_->separator).cells.size() == 1))) {
+    header_.reset();
+  } else if (is_drawn && IsRule(line.text)) {
+    ++after_last_row_;
+    return 1;
+  }
+  if (header_ && &line == after_last_row_ && AdoptUnits(*header_, lines)) {
+    ++after_last_row_;
+    return 1;
+  }
+  if (auto header = header_ && is_drawn ? std::nullopt : ReadCsvHeader(lines, state)) {
+    header_ = std::move(header);
     after_last_row_ = &line + 1;
     return 1;
   }
@@ -64,7 +135,7 @@ std::size_t CsvReader::Read(Lines lines, ReadState& state) {
   const auto is_empty = [](const std::string& cell) { return Trim(cell, "-").empty(); };
   if (!header_->usable || std::ranges::all_of(row.cells, is_empty)) return row.lines;
   if (fits) {
-    if (!AdoptUnits(*header_, row.cells)) ReadRow(*header_, row.cells, line, state);
+    ReadRow(*header_, row.cells, line, state);
   } else {
     state.Say(line.number, Severity::kUnreadable,
               fmt::format("the row has {} cells and its header {}; keep empty cells, and put "
@@ -74,71 +145,30 @@ std::size_t CsvReader::Read(Lines lines, ReadState& state) {
   return row.lines;
 }
 
-bool CsvReader::ReadHeader(Lines lines, ReadState& state) {
-  const char separator = CsvSeparator(lines[0]);
-  const CsvRow row = SplitCsvRow(lines.first(1), separator);
-  if (HasFigure(row.cells)) return false;
-  Header header{.separator = separator, .width = row.cells.size(), .spaced = row.spaced};
-  if (IsOwnHeader(row.cells)) header.own_names = row.cells;
-  std::optional<std::string> repeated;
-  for (std::size_t i = 0; i < row.cells.size(); ++i) {
-    const auto name = ParseColumnName(row.cells[i]);
-    if (name && !header.columns.try_emplace(name->column, Position{i, name->unit}).second) {
-      repeated = row.cells[i];
-    }
-  }
-  if (!header.columns.contains(Column::kWall) && !header.columns.contains(Column::kMetric)) {
-    return false;
-  }
-  if ((header.width == 1 && lines[0].text.starts_with('#')) ||
-      !RowsFollow(lines, separator, header.width)) {
-    return false;
-  }
-
-  if (AnyCellIs(row.cells, {"runs", "mean", "sd", "stddev"})) {
-    header.usable = false;
-    state.summary_lines.push_back(lines[0].number);
-  } else if (repeated) {
-    header.usable = false;
-    state.Say(lines[0].number, Severity::kUnreadable,
-              fmt::format("the column {} means the same as an earlier one; rename one of them",
-                          Excerpt(*repeated)));
-  }
-  header_ = std::move(header);
-  return true;
-}
-
-/// A row of units under the header, such as ",,min,min".
-bool CsvReader::AdoptUnits(Header& header, const Cells& cells) {
-  if (HasFigure(cells)) return false;
-  bool adopted = false;
-  for (auto& [column, position] : header.columns) {
-    const auto unit = ParseUnit(Trim(cells[position.index], "()[]"));
-    if (!unit || IsLabel(column)) continue;
-    position.unit = unit;
-    adopted = true;
-  }
-  return adopted;
-}
-
-void CsvReader::ReadRow(const Header& header, const Cells& cells, const Line& line,
+void CsvReader::ReadRow(const CsvHeader& header, const Strings& cells, const Line& line,
                         ReadState& state) {
   const auto cell = [&](Column column) -> std::string_view {
     const auto found = header.columns.find(column);
     return found == header.columns.end() ? std::string_view() : cells[found->second.index];
   };
-  // Our own rows have a status, and their labels are free text.
-  if (cell(Column::kStatus).empty() &&
-      AnyCellIs(cells, {"total", "totals", "sum", "mean", "average", "avg", "median", "stddev"})) {
-    state.Say(line.number, Severity::kNote, "left out: this row sums up other rows");
+  if (SumsUpRows(header, cells)) {
+    state.NoteMeans(line.number);
     return;
   }
 
   FoundRun record = state.Begin(line, Source::kListing);
   record::Run& run = record.run;
-  if (!IsAnyOf(Lower(cell(Column::kStatus)), {"", "ok", "0"})) run.status = record::Status::kFailed;
+  if (!IsAnyOf(Lower(cell(Column::kStatus)), {"", "ok", "0", "false"}))
+    run.status = record::Status::kFailed;
   for (const auto& [column, position] : header.columns) {
     if (IsLabel(column)) SetLabel(column, cells[position.index], line.number, record, state);
+  }
+
+  ReadOtherColumns(header, cells, record);
+  const std::string_view unit = cell(Column::kUnit);
+  const std::optional<Seconds> row_unit = ParseUnit(unit);
+  if (!header.series.empty() && !header.columns.contains(Column::kWall)) {
+    return ReadSeries(header, cells, row_unit, record, state);
   }
 
   if (!header.own_names.empty()) ReadOwnColumns(header.own_names, cells, record, state);
@@ -154,8 +184,15 @@ void CsvReader::ReadRow(const Header& header, const Cells& cells, const Line& li
   FieldReader figures(state, record, line.number);
   const auto time = [&](Column column) -> std::optional<Seconds> {
     if (IsAnyOf(cell(column), {"", "-"})) return std::nullopt;
-    const Seconds usual = LengthOf(state.options.unit).value_or(Seconds(1));
-    return figures.Typed(cell(column), header.columns.at(column).unit.value_or(usual));
+    std::optional<Seconds> stated = header.columns.at(column).unit;
+    if (!stated && !unit.empty() && !row_unit && !header.columns.contains(Column::kMetric)) {
+      state.Refuse(record, line.number,
+                   fmt::format("{} is no unit of time; if it is a rate, head the figures 'metric'",
+                               Excerpt(unit)));
+    }
+    if (!stated) stated = row_unit ? row_unit : LengthOf(state.options.unit);
+    if (!stated && (!header.needs_unit || state.labels.current().in_seconds)) stated = Seconds(1);
+    return figures.Typed(cell(column), stated);
   };
   run.wall = time(Column::kWall);
   const auto user = time(Column::kUser);
@@ -165,9 +202,18 @@ void CsvReader::ReadRow(const Header& header, const Cells& cells, const Line& li
   if (const auto total = time(Column::kTotalCpu)) run.total_cpu = total;
 
   if (const std::string_view metric = cell(Column::kMetric); !IsAnyOf(metric, {"", "-"})) {
-    const std::string_view name =
-        cell(Column::kMetricName).empty() ? "rate" : cell(Column::kMetricName);
-    if (cell(Column::kBetter).empty()) {
+    std::string_view name = cell(Column::kMetricName);
+    if (name.empty()) name = header.columns.at(Column::kMetric).name;
+    if (name.empty()) name = unit.empty() || row_unit ? "rate" : unit;
+    const auto length = header.columns.at(Column::kMetric).unit
+                            ? header.columns.at(Column::kMetric).unit
+                        : run.wall ? std::nullopt
+                                   : row_unit;
+    if (cell(Column::kBetter).empty() && length) {
+      run.metric =
+          record::Metric{"seconds", figures.Typed(metric, length).value_or(Seconds()).count(),
+                         record::Better::kLower};
+    } else if (cell(Column::kBetter).empty()) {
       figures.SetRate(metric, name);
     } else if (const auto better = record::FromName<record::Better>(Lower(cell(Column::kBetter)))) {
       run.metric = record::Metric{std::string(name), figures.Number(metric).value_or(0), *better};

@@ -6,14 +6,17 @@
 #include "run/paste/labels/scheduler.h"
 #include "run/paste/text/excerpt.h"
 #include "run/paste/text/field_reader.h"
+#include "run/paste/text/prose.h"
 
 namespace paste {
 namespace {
 
 struct TableHeading {
   bool keyed = false;
+  bool key_is_n = false;  ///< Or else it numbers the repeats.
   std::string_view separators;
   Words columns;
+  std::vector<std::optional<Seconds>> units;  ///< Of each column, as in "ULE (ms)".
 
   std::size_t width() const { return columns.size() + (keyed ? 1 : 0); }
 };
@@ -30,10 +33,22 @@ TableHeading SplitHeading(std::string_view line) {
   // A comma separates cells only if the heading shows so, and not inside a value: cpus=0,1.
   const std::string_view first = Before(line, "=");
   if (Contains(first, ",")) heading.separators = " |;,";
-  heading.columns = Split(Trim(line, "#"), heading.separators);
-  heading.keyed = !heading.columns.empty() &&
-                  IsAnyOf(Lower(heading.columns.front()), {"threads", "n", "np", "jobs"});
-  if (heading.keyed) heading.columns.erase(heading.columns.begin());
+  for (const std::string_view word : Split(Trim(line, "#"), heading.separators)) {
+    const std::string_view name = word.substr(0, word.find_first_of("(["));
+    const auto unit = ParseUnit(Trim(word.substr(name.size()), "()[]"));
+    if (!unit || !name.empty() || heading.columns.empty()) {
+      heading.columns.push_back(unit && !name.empty() ? name : word);
+      heading.units.emplace_back();
+    }
+    if (unit) heading.units.back() = unit;
+  }
+  const std::string key = heading.columns.empty() ? "" : Lower(heading.columns.front());
+  heading.key_is_n = IsAnyOf(key, {"threads", "n", "np", "jobs"});
+  heading.keyed = heading.key_is_n || IsAnyOf(key, {"run", "trial", "round", "iteration"});
+  if (heading.keyed) {
+    heading.columns.erase(heading.columns.begin());
+    heading.units.erase(heading.units.begin());
+  }
   return heading;
 }
 
@@ -72,6 +87,10 @@ std::optional<Unit> StatedUnit(const Labels& labels) {
 
 void ReadTableRow(const TableHeading& heading, const Words& cells, const Line& line,
                   ReadState& state) {
+  if (NamesAStatistic(line.text) ||
+      IsAnyOf(Lower(Trim(cells[0], "*:")), {"min", "max", "sd", "total"})) {
+    return state.NoteMeans(line.number);
+  }
   if (cells.size() != heading.width()) {
     state.Say(line.number, Severity::kUnreadable,
               fmt::format("the row has {} cells and its heading {}; write - for a missing run",
@@ -79,7 +98,7 @@ void ReadTableRow(const TableHeading& heading, const Words& cells, const Line& l
     return;
   }
   FoundRun row = state.Begin(line, Source::kListing);
-  if (heading.keyed) SetLabel(Column::kN, cells[0], line.number, row, state);
+  if (heading.key_is_n) SetLabel(Column::kN, cells[0], line.number, row, state);
   if (row.spoiled) return;
   const auto stated = StatedUnit(state.labels.current());
   for (std::size_t i = 0; i < heading.columns.size(); ++i) {
@@ -87,7 +106,12 @@ void ReadTableRow(const TableHeading& heading, const Words& cells, const Line& l
     if (cell == "-") continue;
     FoundRun record = row;
     SetLabel(Column::kScheduler, BoundedLabel(heading.columns[i]), line.number, record, state);
-    FieldReader(state, record, line.number).SetCell(cell, stated ? stated : state.options.unit);
+    FieldReader figures(state, record, line.number);
+    if (heading.units[i]) {
+      record.run.wall = figures.Typed(Trim(cell, "*"), heading.units[i]);
+    } else {
+      figures.SetCell(Trim(cell, "*"), stated ? stated : state.options.unit);
+    }
     state.Add(std::move(record));
   }
 }
@@ -113,9 +137,9 @@ std::size_t ReadTable(Lines lines, ReadState& state) {
     if (cells.empty()) continue;
     const bool whole = cells.size() == heading.width() && HoldsOnlyFigures(cells);
     if (known < heading.columns.size()) {
-      if (!whole) return 0;
+      if (!whole || Contains(lines[0].text, "|")) return 0;
       state.Say(lines[0].number, Severity::kWarning,
-                "this table is left out; head each column with ULE, 4BSD, EEVDF, CFS, scx_NAME or "
+                "this table is left out; head each column with a scheduler's name or "
                 "key=value, and any row key with threads, n, np or jobs");
       return 1;
     }

@@ -5,10 +5,9 @@
 #include <functional>
 #include <utility>
 
-#include "run/paste/text/excerpt.h"
+#include "run/paste/text/prose.h"
 
 namespace paste {
-namespace {
 
 Failure FailureIn(std::string_view line) {
   const auto says = [&](std::string_view message) { return Contains(line, message); };
@@ -23,26 +22,31 @@ Failure FailureIn(std::string_view line) {
   return gave_up ? Failure::kOfProgram : Failure::kNone;
 }
 
-}  // namespace
-
 bool StartsSection(std::string_view line) { return TypedCommand(line) || ParseSchedulerLine(line); }
 
-bool LabelFlow::Notice(const Line& line) {
-  const bool continues = ContinuesCommand();
-  const Line above = std::exchange(prose_above_, {});
-  const std::string command_so_far = std::exchange(command_, {});
+bool LabelFlow::Notice(Lines lines) {
+  // Each further line parses the whole command again, so their number must be bounded.
+  constexpr int kMostCommandLines = 32;
+  const Line& line = lines[0];
+  const Above above = std::exchange(above_, Above::kOutput);
+  const std::string so_far = std::exchange(command_text_, {});
+  const bool continues = ++lines_since_command_ < kMostCommandLines && !so_far.empty() &&
+                         (so_far.ends_with('\\') || command_.lacks_program);
   if (!line.text.empty()) {
     captions_.NoteDepth(line.quote_depth);
     tunables_.NoteDepth(line.quote_depth);
   }
-  const auto typed = TypedCommand(line.text);
-  const auto announced = ParseSchedulerLine(line.text);
-  if (!typed && !announced && (kernels_.NoteOutput(line) || tunables_.NoteOutput(line))) {
-    return false;
+  const auto typed = continues ? TypedCommand(line.text) : CommandIn(line, above);
+  auto announced = ParseSchedulerLine(line.text);
+  if (std::exchange(awaits_ops_, false) && !typed && Split(line.text).size() == 1) {
+    announced = {.scheduler = ExtSchedulerName(line.text)};
   }
-  if (line.text.empty()) {
+  if (!typed && !announced && (kernels_.NoteOutput(line) || tunables_.NoteOutput(line))) {
+    above_ = Above::kOther;
+  } else if (line.text.empty()) {
     lead_in_.clear();
-    paragraph_has_command_ = paragraph_has_record_ = paragraph_says_seconds_ = false;
+    paragraph_has_command_ = paragraph_says_seconds_ = false;
+    above_ = Above::kBlank;
   } else if (const Failure failure = FailureIn(line.text); failure != Failure::kNone) {
     failure_ = std::max(failure_, failure);
   } else if (const auto quoted = After(line.text, "Command being timed:")) {
@@ -51,28 +55,28 @@ bool LabelFlow::Notice(const Line& line) {
     const bool timed = current_.place.timed;
     ApplyCommand(ParseCommand(Trim(*quoted, "\"")));
     current_.place.timed = timed;
-  } else if (typed && !(command_so_far.ends_with('\\') && *typed == line.text)) {
-    NoticeTyped(*typed, line.quote_depth);
+  } else if (typed && !(so_far.ends_with('\\') && *typed == line.text)) {
+    NoticeTyped(*typed, line);
   } else if (announced) {
     NoticeScheduler(line, *announced);
   } else if (continues) {
-    command_ = command_so_far + " " + line.text;
-    ++command_lines_;
-    ApplyCommand(ParseCommand(command_));
+    command_text_ = so_far + " " + line.text;
+    ApplyCommand(ParseCommand(command_text_));
   } else {
-    NoticeCaption(line, above);
-    prose_above_ = line;
+    if (!NoticeCaption(lines, above) && awaits_record_) printed_.insert(line.text);
     NoticeProse(line, false);
     return true;
   }
   return false;
 }
 
-void LabelFlow::EndRecord() {
-  command_.clear();
+void LabelFlow::EndRecord(const Line& last) {
+  if (const auto own = std::exchange(unclaimed_, {})) interruptions_[*own].text.clear();
+  if (command_.varies) interruptions_.push_back({last.number + 1, std::to_string(last.number)});
+  command_text_.clear();
   lead_in_.clear();
-  paragraph_has_record_ = true;
-  prose_above_ = {};
+  awaits_record_ = false;
+  above_ = Above::kRecord;
   captions_.NoteRecord();
   tunables_.NoteRecord();
   kernels_.NoteRecord();
@@ -88,55 +92,87 @@ std::vector<Remark> LabelFlow::TakeDoubts() {
 }
 
 std::string LabelFlow::Changes() const {
-  return std::string(Trim(captions_.label() + ' ' + tunables_.label()));
+  return std::string(Trim(captions_.Joined(true) + ' ' + tunables_.label()));
 }
 
-void LabelFlow::Doubt(const Line& line, const std::optional<std::string>& reason) {
-  if (!reason) return;
-  scheduler_doubt_ = {line.number, Severity::kWarning,
-                      fmt::format("{} {}", Excerpt(line.text), *reason)};
+std::optional<std::string_view> LabelFlow::CommandIn(const Line& line, Above above) const {
+  if (const auto typed = TypedCommand(line.text)) return typed;
+  const auto bare = BareCommand(line.text);
+  if (!bare || printed_.contains(line.text)) return std::nullopt;
+  // A build echoes the commands that it runs.
+  const bool is_running = awaits_record_ && (command_.timed || Contains(command_.call, "make"));
+  const bool may_be_echoed = is_running && (command_.timed || above != Above::kBlank);
+  return may_be_echoed && !bare->starts_with("time ") ? std::nullopt : bare;
 }
 
-void LabelFlow::NoticeTyped(std::string_view text, int quote_depth) {
+void LabelFlow::NoticeTyped(std::string_view text, const Line& line) {
   const Command command = ParseCommand(text);
   const std::string& program = command.workload;
-  tunables_.NoteCommand(text, quote_depth);
+  tunables_.NoteCommand(text, line.quote_depth);
   if (IsAnyOf(program, {"reboot", "shutdown"})) tunables_.NoteReboot();
   kernels_.NoteCommand(program == "uname" ? text : "");
-  // People run the first two between a benchmark and its output, and the third repeats it.
-  if (!IsAnyOf(program, {"sysctl", "uname", "!!"})) StartCommand(text, command);
-  if (program == "!!") ++current_.place.section;
+  awaits_ops_ = text.ends_with("sched_ext/root/ops");
+  above_ = Above::kCommand;
+  if (program == "!!" || !command.is_aside) ++current_.place.section;
+  if (command.is_aside) return;
+
+  for (const std::string& errand : command.errands) interruptions_.push_back({line.number, errand});
+  unclaimed_.reset();
+  if (!command.timed && !command.launched) {
+    unclaimed_ = interruptions_.size();
+    interruptions_.push_back({line.number, DistinctLabel(text)});
+  }
+  kernels_.NotePrompt(Before(line.text, text), line.number);
+  current_.comment = Gist(text.substr(Before(text, " # ").size()), current_.scheduler);
+  command_text_ = text;
+  lines_since_command_ = 0;
+  printed_.clear();
+  failure_ = Failure::kNone;
+  ApplyCommand(command);
 }
 
 void LabelFlow::NoticeScheduler(const Line& line, const SchedulerLine& announced) {
-  if (announced.scheduler != current_.scheduler && !current_.scheduler.empty()) {
-    captions_.NoteOtherScheduler();
-    tunables_.NoteOtherScheduler();
+  const bool is_other = announced.scheduler != current_.scheduler;
+  if (is_other && !current_.scheduler.empty()) tunables_.NoteOtherScheduler();
+  // That command has done what the line now says.
+  if (const auto last = std::exchange(unclaimed_, {}); last && is_other) {
+    std::string& text = interruptions_[*last].text;
+    if (Mentions(text, {"reboot"}) || !SchedulersIn(text).empty()) text.clear();
+  } else {
+    unclaimed_ = last;
   }
   current_.scheduler = announced.scheduler;
   Place& place = current_.place;
   ++place.section;
   scheduler_doubt_.reset();
   failure_ = Failure::kNone;
-  if (!announced.is_heading) return;
+  above_ = Above::kBlank;
+  if (!announced.is_heading && !is_other) return;
 
-  Doubt(line, captions_.NoteHeading(line, announced.scheduler));
-  if (IsShort(line.text)) tunables_.NoteCaption(line.text);
+  const bool is_title = announced.is_heading && IsShort(line.text);
+  const std::string_view text = After(line.text, "Scheduler:").value_or(line.text);
+  const std::string gist = announced.is_heading ? Gist(text, announced.scheduler) : "";
+  const bool ends_titles = captions_.Add(
+      {.gist = is_title ? gist : "", .line = line.number, .is_heading = true, .is_marked = true});
+  if (!is_title && !gist.empty()) interruptions_.push_back({line.number, gist});
+  if (!is_title && NamesAChange(gist)) {
+    scheduler_doubt_ = {
+        line.number, Severity::kWarning,
+        "this heading is too long to be a label; if the runs below are of a changed "
+        "scheduler, add a short line such as 'Patched:'"};
+  }
+  if (ends_titles) interruptions_.push_back({line.number, "heading"});
+  if (!announced.is_heading) return;
+  if (is_title) tunables_.NoteCaption(line.text);
   ++place.heading;
   place.heading_n.reset();
   if (place.standing == Standing::kCommanded) place.standing = Standing::kHeaded;
+  command_.varies = command_.loops = false;
   NoticeProse(line, true);
 }
 
-void LabelFlow::StartCommand(std::string_view text, const Command& command) {
-  command_ = text;
-  command_lines_ = 1;
-  ++current_.place.section;
-  failure_ = Failure::kNone;
-  ApplyCommand(command);
-}
-
 void LabelFlow::ApplyCommand(const Command& command) {
+  command_ = command;
   current_.workload = command.workload;
   current_.launch = command.launch;
   current_.call = command.call;
@@ -144,57 +180,65 @@ void LabelFlow::ApplyCommand(const Command& command) {
   current_.in_seconds = false;
   current_.place.standing = Standing::kCommanded;
   current_.place.timed = command.timed;
-  command_lacks_program_ = command.lacks_program;
-  paragraph_has_command_ = true;
-  paragraph_has_record_ = false;
+  awaits_record_ = paragraph_has_command_ = true;
+  above_ = Above::kCommand;
   count_doubt_.reset();
 }
 
-bool LabelFlow::ContinuesCommand() const {
-  // Each further line parses the whole command again, so their number must be bounded.
-  constexpr int kMostLines = 32;
-  return !command_.empty() && command_lines_ < kMostLines &&
-         (command_.ends_with('\\') || command_lacks_program_);
+bool LabelFlow::NoticeCaption(Lines lines, Above above) {
+  constexpr int kMostAnswerLines = 3;
+  const Line& line = lines[0];
+  const Position position{.is_set_off = above == Above::kBlank,
+                          .is_first = above == Above::kBlank || above == Above::kRecord,
+                          .continues_sentence = above == Above::kSentence,
+                          .follows_command = above == Above::kCommand,
+                          .is_output = above == Above::kCommand || above == Above::kOutput,
+                          .awaits_record = awaits_record_ || command_.loops,
+                          .precedes_command = lines.size() > 1 && TypedCommand(lines[1].text)};
+  if (!position.is_output) above_ = Above::kOther;
+  if (IsRule(line.text) || line.text.starts_with("```")) {
+    above_ = position.is_output ? Above::kOutput : Above::kBlank;
+    return false;
+  }
+  // The same question can get another answer: git describe.
+  if (unclaimed_ && position.is_output && lines_since_command_ <= kMostAnswerLines &&
+      !HasTimeOfDay(line.text)) {
+    interruptions_[*unclaimed_].text += line.text;
+  }
+  const Writing writing = WritingOf(lines, position);
+  const bool is_printed = (command_.loops || !position.is_set_off) && printed_.contains(line.text);
+  if (writing == Writing::kNone || is_printed) return false;
+  std::string gist = Gist(line.text, current_.scheduler);
+  if (gist.empty()) return true;
+  if (writing == Writing::kSentence) {
+    if (!Contains(".:!?", line.text.substr(line.text.size() - 1))) above_ = Above::kSentence;
+    interruptions_.push_back({line.number, std::move(gist)});
+  } else {
+    if (writing == Writing::kMarkedTitle) tunables_.NoteCaption(line.text);
+    captions_.Add({.gist = std::move(gist),
+                   .line = line.number,
+                   .quote_depth = line.quote_depth,
+                   .is_marked = writing == Writing::kMarkedTitle});
+  }
+  const Strings named = SchedulersIn(line.text);
+  if (IsShort(line.text) && named.size() == 1 && !IsAnyOf(current_.scheduler, {"", named[0]})) {
+    scheduler_doubt_ = {line.number, Severity::kWarning,
+                        fmt::format("{} is no heading, so the runs below count as {}; if they "
+                                    "should not, add a line '{}:'",
+                                    Excerpt(line.text), current_.scheduler, named[0])};
+  }
+  return true;
 }
 
-void LabelFlow::NoticeCaption(const Line& line, const Line& above) {
-  const Words names = Names(line.text);
-  const bool underlines = line.text.size() > 2 && Trim(line.text, "-=").empty();
-  const Line& caption = underlines ? above : line;
-  const bool introduces = Trim(line.text, "*_").ends_with(':') || line.text.starts_with("==");
-  const bool is_ruled = underlines || (line.text.starts_with("--") && line.text.ends_with("--"));
-  // Between a command and its timing, a longer line is the program's own.
-  const bool is_output = paragraph_has_command_ && !paragraph_has_record_ && names.size() != 1;
-  if ((introduces || is_ruled) && !is_output) {
-    const std::string label = captions_.label();
-    Doubt(caption, captions_.NoteCaption(caption));
-    if (IsShort(caption.text)) tunables_.NoteCaption(caption.text);
-    if (captions_.label() != label || !label.empty()) return;
-  }
-  if (current_.scheduler.empty() || !IsShort(line.text)) return;
-  const std::vector<std::string> named = SchedulersIn(line.text);
-  const bool names_another = named.size() == 1 && named.front() != current_.scheduler;
-  const bool may_be_a_name = names.size() == 1 && !paragraph_has_command_ && introduces &&
-                             KnownWorkloads(names).empty() && !line.text.starts_with('-');
-  if (names_another || may_be_a_name) {
-    Doubt(line, fmt::format("does not set the scheduler, so the runs below count as {}; if they "
-                            "should not, add a line 'kern.sched.name: NAME'",
-                            current_.scheduler));
-  }
-}
-
-void LabelFlow::NoticeProse(const Line& line, bool sets_scheduler) {
+void LabelFlow::NoticeProse(const Line& line, bool is_heading) {
   // A unit belongs to the tables under its lead-in, and ends where the prose moves on.
   if (!paragraph_says_seconds_) current_.in_seconds = false;
+  if (paragraph_has_command_) lead_in_.clear();
   lead_in_.append(" ").append(line.text);
   if (!line.text.ends_with(':')) return;
-  ApplyLeadIn(line, sets_scheduler);
-  lead_in_.clear();
-}
-
-void LabelFlow::ApplyLeadIn(const Line& line, bool is_heading) {
-  const std::string workload = KnownWorkloads(Names(lead_in_));
-  Words words = Split(lead_in_);
+  const std::string lead_in = std::exchange(lead_in_, {});
+  const std::string workload = KnownWorkloads(Names(lead_in));
+  Words words = Split(lead_in);
   for (std::string_view& word : words) word = Trim(word, "`'\"()[]*,.:;");
   const std::vector<int> counts = CountOptions(words, true);
   const bool agree =
@@ -203,18 +247,9 @@ void LabelFlow::ApplyLeadIn(const Line& line, bool is_heading) {
   if (!counts.empty() && agree && counts.front() > 0) n = counts.front();
   if (is_heading) current_.place.heading_n = n;
 
-  if (paragraph_has_command_) {
-    // Programs print lines that end in a colon too.
-    const bool differs =
-        (n && n != current_.n) || (!workload.empty() && workload != current_.workload);
-    if (differs && paragraph_has_record_) {
-      count_doubt_ = {line.number, Severity::kWarning,
-                      "the runs below keep the workload and n of the command above; if this line "
-                      "should label them, put a blank line before it"};
-    }
-    return;
-  }
-  paragraph_says_seconds_ = paragraph_says_seconds_ || Mentions(lead_in_, {"seconds"});
+  // Programs print lines that end in a colon too.
+  if (paragraph_has_command_ && (awaits_record_ || printed_.contains(line.text))) return;
+  paragraph_says_seconds_ = paragraph_says_seconds_ || Mentions(lead_in, {"seconds"});
   current_.in_seconds = paragraph_says_seconds_;
   if (workload.empty() && counts.empty()) return;
   if (!workload.empty()) current_.workload = workload;

@@ -1,16 +1,19 @@
 // The scheduler, workload and n that flow down a text from its commands, headings and prose.
 #pragma once
 
+#include <cstddef>
 #include <optional>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "run/paste/commands/command.h"
+#include "run/paste/commands/prompt.h"
+#include "run/paste/commands/tunables.h"
 #include "run/paste/labels/captions.h"
-#include "run/paste/labels/command.h"
 #include "run/paste/labels/kernels.h"
 #include "run/paste/labels/scheduler.h"
-#include "run/paste/labels/tunables.h"
 #include "run/paste/paste.h"
 #include "run/paste/text/clean.h"
 
@@ -37,26 +40,35 @@ enum class Failure {
 struct Labels {
   std::string scheduler;
   std::string workload;
-  std::string launch;  ///< As in Command.
-  std::string call;    ///< Likewise; empty if no command is known.
+  std::string launch;   ///< As in Command.
+  std::string call;     ///< Likewise; empty if no command is known.
+  std::string comment;  ///< The gist of the one on the command's line.
   std::optional<int> n;
   bool in_seconds = false;  ///< The lead-in says so.
   Place place;
 };
 
+/// A sentence or a command between runs, after which things may be different.
+struct Interruption {
+  int line = 0;
+  std::string text;  ///< Equal for one that is repeated; empty if it turned out to be a run's.
+};
+
 class LabelFlow {
  public:
   const Labels& current() const { return current_; }
-  const std::string& kernel() const { return kernels_.name(); }
+  const Kernels& kernels() const { return kernels_; }
+  const Captions& captions() const { return captions_; }
+  const std::vector<Interruption>& interruptions() const { return interruptions_; }
 
   /// What makes a row of its own under one scheduler, such as "patched kern.sched.slice=7".
   std::string Changes() const;
 
-  /// Takes each line that is no part of a record. Returns whether it was plain prose.
-  bool Notice(const Line& line);
+  /// Takes the first of `lines` if it is no part of a record. Returns whether it was plain prose.
+  bool Notice(Lines lines);
 
   /// To be called after each record, readable or not.
-  void EndRecord();
+  void EndRecord(const Line& last);
 
   /// What the messages since the last record say.
   Failure failure() const { return failure_; }
@@ -65,27 +77,34 @@ class LabelFlow {
   std::vector<Remark> TakeDoubts();
 
  private:
-  void NoticeTyped(std::string_view text, int quote_depth);
+  /// What the line above was.
+  enum class Above { kBlank, kRecord, kCommand, kOutput, kSentence, kOther };
+
+  std::optional<std::string_view> CommandIn(const Line& line, Above above) const;
+  void NoticeTyped(std::string_view text, const Line& line);
   void NoticeScheduler(const Line& line, const SchedulerLine& announced);
-  void StartCommand(std::string_view text, const Command& command);
   void ApplyCommand(const Command& command);
-  bool ContinuesCommand() const;
-  void NoticeCaption(const Line& line, const Line& above);
-  void Doubt(const Line& line, const std::optional<std::string>& reason);
-  void NoticeProse(const Line& line, bool sets_scheduler);
-  void ApplyLeadIn(const Line& line, bool is_heading);
+  bool NoticeCaption(Lines lines, Above above);
+  void NoticeProse(const Line& line, bool is_heading);
 
   Labels current_;
   Captions captions_;
   Tunables tunables_;
   Kernels kernels_;
-  Line prose_above_;     ///< The line above, if it was plain prose.
-  std::string command_;  ///< While further lines may belong to it.
-  int command_lines_ = 0;
-  bool command_lacks_program_ = false;
+  std::vector<Interruption> interruptions_;
+  Above above_ = Above::kBlank;
+
+  Command command_;
+  std::string command_text_;  ///< While further lines may belong to it.
+  int lines_since_command_ = 0;
+  bool awaits_record_ = false;
+  bool awaits_ops_ = false;  ///< The command prints sched_ext's name.
+  std::optional<std::size_t>
+      unclaimed_;                  ///< The command as an interruption, until a run claims it.
+  std::set<std::string> printed_;  ///< By the command, and so by each pass of a loop.
+
   std::string lead_in_;
   bool paragraph_has_command_ = false;
-  bool paragraph_has_record_ = false;
   bool paragraph_says_seconds_ = false;
   Failure failure_ = Failure::kNone;
   std::optional<Remark> scheduler_doubt_;
@@ -94,5 +113,7 @@ class LabelFlow {
 
 /// Whether the line is a command or sets the scheduler, so that no record can span it.
 bool StartsSection(std::string_view line);
+
+Failure FailureIn(std::string_view line);
 
 }  // namespace paste

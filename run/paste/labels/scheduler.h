@@ -24,4 +24,7 @@ struct SchedulerLine {
 
 std::optional<SchedulerLine> ParseSchedulerLine(std::string_view line);
 
+/// "scx_lavd" for "lavd_1.0.12_x86_64", which is how the kernel names a loaded sched_ext scheduler.
+std::string ExtSchedulerName(std::string_view ops);
+
 }  // namespace paste

@@ -44,7 +44,8 @@ void WarnOfUnnamedRuns(ReadState& state) {
     if (!run.scheduler.empty() || run.variant != "default" || !run.label.empty()) continue;
     state.Say(record.line, Severity::kWarning,
               "the text names no scheduler for this run, and such runs are compared with nothing; "
-              "give --scheduler, or add a heading like 'ULE:'");
+              "give --scheduler, or add a heading like 'ULE:', or 'kern.sched.name: NAME' for a "
+              "name that no heading can give");
     return;
   }
 }

@@ -5,9 +5,12 @@
 
 namespace paste {
 
-/// Adds a difference in the arguments to the workload's id, and one in the launcher or the kernel
-/// to the label.
+/// Adds a difference in the arguments to the workload's id, and to the label one in the
+/// wrappers, the kernel, the titles, or whatever else stands between two runs.
 void KeepUnlikeRunsApart(ReadState& state);
+
+/// The last net: warns where pooled runs fall into two clusters far apart.
+void WarnOfClusters(ReadState& state);
 
 /// Warns where runs that will be compared came from different commands.
 void WarnOfMixedCommands(ReadState& state);

@@ -4,6 +4,7 @@
 
 #include "run/paste/labels/scheduler.h"
 #include "run/paste/text/excerpt.h"
+#include "run/paste/text/prose.h"
 
 namespace paste {
 namespace {
@@ -126,6 +127,9 @@ void RemarkOnStray(const Line& line, ReadState& state) {
   if (After(After(line.text, "Content-Transfer-Encoding:").value_or(""), "base64")) {
     return say(Severity::kWarning, "hides what follows; if that holds timings, save it as text");
   }
+  if (NamesAStatistic(Before(line.text, " ")) && HasDigit(line.text) && IsShort(line.text)) {
+    return state.NoteMeans(line.number);
+  }
   if (IsSchedulerWithFigures(line.text)) {
     return say(Severity::kWarning,
                "is left out; if it is one run and not a mean, give it as CSV under a header like "
@@ -136,7 +140,7 @@ void RemarkOnStray(const Line& line, ReadState& state) {
                "is left out: a list counts only in a file of nothing but numbers and # comments");
   }
   constexpr std::string_view kLeftOut =
-      "is left out; if it reports a run, give that as the tool printed it";
+      "is left out; if it reports one run, give it as CSV under a header like scheduler,n,wall_s";
   const Likeness likeness = LikenessOf(line.text);
   if (likeness == Likeness::kNone) return;
   if (likeness == Likeness::kSentence) {
@@ -148,8 +152,10 @@ void RemarkOnStray(const Line& line, ReadState& state) {
       HasSuffixedTime(line.text) || Mentions(line.text, {"user", "sys", "system", "cpu"});
   if (!has_wall && !has_cpu) return say(Severity::kWarning, kLeftOut);
   say(Severity::kUnreadable,
-      has_wall ? "looks like a timing, but in no known format; paste it as the tool printed it"
-               : "has no wall time that goes with it; paste the run's whole output");
+      has_wall ? "looks like a timing, but is cut short or in no known format; give its figures "
+                 "as CSV under a header like scheduler,n,wall_s"
+               : "gives a CPU time, but no wall time in a known format goes with it; give both as "
+                 "CSV under a header like scheduler,wall_s,cpu_s");
 }
 
 }  // namespace paste

@@ -45,10 +45,11 @@ std::string DecodeQuotedPrintable(std::string_view encoded) {
 }
 
 std::string WithPlainSpaces(std::string_view text) {
-  // No-break space, narrow no-break space, byte-order mark, zero-width space, and padding.
+  // Other spaces, the byte-order mark, padding, and the two signs for micro.
   constexpr std::pair<std::string_view, std::string_view> kReplacements[] = {
       {"\xC2\xA0", " "}, {"\xE2\x80\xAF", " "}, {"\xEF\xBB\xBF", ""}, {"\xE2\x80\x8B", ""},
-      {"\x1A", ""},      {"\f", " "},           {{"\0", 1}, ""}};
+      {"\x1A", ""},      {"\f", " "},           {{"\0", 1}, ""},      {"\u2002", " "},
+      {"\u2003", " "},   {"\u2009", " "},       {"\u00B5s", "us"},    {"\u03BCs", "us"}};
   std::string plain;
   while (!text.empty()) {
     std::pair step(text.substr(0, 1), text.substr(0, 1));

@@ -43,7 +43,15 @@ CsvRow SplitCsvRow(Lines lines, char separator) {
   const std::string_view padding = separator == '\t' ? " " : kBlanks;
   CsvRow row;
   std::string_view rest = lines[0].raw;
-  bool quotes_close = true;
+  const bool is_markdown = separator == '|';
+  if (is_markdown) {
+    rest = lines[0].text;
+    if (rest.starts_with('|')) rest.remove_prefix(1);
+    if (rest.ends_with('|')) rest.remove_suffix(1);
+  }
+  const bool is_aligned = separator == ' ';
+  if (is_aligned) rest = Trim(Before(rest, "<-"));
+  bool quotes_close = !is_markdown && !is_aligned;
   while (true) {
     rest.remove_prefix(std::min(rest.find_first_not_of(padding), rest.size()));
     std::string cell;
@@ -52,13 +60,14 @@ CsvRow SplitCsvRow(Lines lines, char separator) {
       quotes_close = quoted.has_value();
       cell = quoted.value_or("");
     }
-    const std::size_t end = rest.find(separator);
+    const std::size_t end = is_aligned ? rest.find("  ") : rest.find(separator);
     const bool last = end == std::string_view::npos;
     cell += Trim(last ? Before(rest, "<-") : rest.substr(0, end));
+    if (is_markdown) cell = Trim(cell, "*` ");
     row.cells.push_back(WithoutFormulaGuard(std::move(cell)));
     if (last) return row;
     rest.remove_prefix(end + 1);
-    if (row.cells.size() == 1) row.spaced = rest.starts_with(' ');
+    if (row.cells.size() == 1 && !is_aligned) row.spaced = rest.starts_with(' ');
   }
 }
 

@@ -106,7 +106,10 @@ std::optional<ParsedNumber> ParseQuantity(std::string_view text) {
 
 std::optional<Seconds> ParseUnit(std::string_view word) {
   const std::string unit = Lower(word);
-  if (IsAnyOf(unit, {"ms", "msec", "milliseconds"})) return std::chrono::milliseconds(1);
+  if (IsAnyOf(unit, {"ns", "nsec", "nsecs", "nanoseconds"})) return std::chrono::nanoseconds(1);
+  if (IsAnyOf(unit, {"us", "usec", "usecs", "microseconds"})) return std::chrono::microseconds(1);
+  if (IsAnyOf(unit, {"ms", "msec", "msecs", "millis", "milliseconds"}))
+    return std::chrono::milliseconds(1);
   if (IsAnyOf(unit, {"s", "sec", "secs", "second", "seconds"})) return Seconds(1);
   if (IsAnyOf(unit, {"m", "min", "mins", "minute", "minutes"})) return std::chrono::minutes(1);
   if (IsAnyOf(unit, {"h", "hr", "hrs", "hour", "hours"})) return std::chrono::hours(1);

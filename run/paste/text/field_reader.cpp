@@ -45,7 +45,7 @@ std::optional<Seconds> FieldReader::Typed(std::string_view text, std::optional<S
 std::optional<double> FieldReader::Number(std::string_view text) {
   const auto quantity = ParseQuantity(text);
   if (!quantity || quantity->form != Form::kBare) {
-    return Refuse(text, "is not a finite number; write it like 2265.67, without thousands marks");
+    return RefuseForm(text, "a finite number; write it like 2265.67");
   }
   if (quantity->mark == Mark::kDecimalComma) page_.saw_decimal_comma = true;
   if (!HasClearMark(*quantity, text)) return std::nullopt;
@@ -57,6 +57,16 @@ void FieldReader::SetRate(std::string_view text, std::string_view name) {
   if (!rate) return;
   if (*rate <= 0) Refuse(text, "is not a rate above zero; correct or remove it");
   record_.run.metric = record::Metric{.name = std::string(name), .value = *rate};
+}
+
+void FieldReader::AddMetric(std::string_view text, std::string_view name, record::Better better) {
+  const auto number = ParseQuantity(text);
+  if (!number || number->form != Form::kBare || number->value < 0) {
+    RefuseForm(text, "a number from zero up; correct or remove it");
+    return;
+  }
+  record_.run.metrics.push_back({BoundedLabel(name), number->value, better});
+  record_.run.metric = record_.run.metrics.front();
 }
 
 void FieldReader::SetCell(std::string_view text, std::optional<Unit> unit) {
@@ -72,12 +82,9 @@ void FieldReader::SetCell(std::string_view text, std::optional<Unit> unit) {
 }
 
 std::optional<ParsedNumber> FieldReader::Parse(std::string_view text) {
-  const auto quantity = ParseQuantity(text);
-  if (!quantity) {
-    return Refuse(text,
-                  "is not a time; write it like 1234.5 s, 1h14m12.48s or 13:40.56, without "
-                  "thousands marks");
-  }
+  // A sentence or a list may go on after it.
+  const auto quantity = ParseQuantity(text.substr(0, text.find_last_not_of(",;.") + 1));
+  if (!quantity) return RefuseForm(text, "a time; write it like 1234.5 s, 1h14m12.48s or 13:40.56");
   if (quantity->mark == Mark::kDecimalComma) page_.saw_decimal_comma = true;
   return quantity;
 }
@@ -100,6 +107,14 @@ std::optional<Seconds> FieldReader::Plausible(Seconds time, std::string_view tex
   if (time < Seconds(0)) return Refuse(text, "is a negative time; correct or remove it");
   if (time > kLongest) return Refuse(text, "is too long to be a time; correct or remove it");
   return time;
+}
+
+std::nullopt_t FieldReader::RefuseForm(std::string_view text, std::string_view wanted) {
+  const Words groups = Split(text, ",.' ");
+  const bool has_thousands = groups.size() > 2 && groups[1].size() == 3 &&
+                             std::ranges::all_of(groups[1], IsDigit) && IsDigit(groups[2][0]);
+  return Refuse(
+      text, has_thousands ? "has thousands marks; remove them" : fmt::format("is not {}", wanted));
 }
 
 std::nullopt_t FieldReader::Refuse(std::string_view text, std::string_view fault) {

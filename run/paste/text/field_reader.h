@@ -29,6 +29,9 @@ class FieldReader {
   /// Sets the metric to a throughput.
   void SetRate(std::string_view text, std::string_view name);
 
+  /// Adds a figure that a tool printed. The first is the one that runs are ranked by.
+  void AddMetric(std::string_view text, std::string_view name, record::Better better);
+
   /// Sets the wall time from a cell, or the metric if it is bare and `unit` is a rate.
   void SetCell(std::string_view text, std::optional<Unit> unit);
 
@@ -36,6 +39,7 @@ class FieldReader {
   std::optional<ParsedNumber> Parse(std::string_view text);
   bool HasClearMark(const ParsedNumber& quantity, std::string_view text);
   std::optional<Seconds> Plausible(Seconds time, std::string_view text);
+  std::nullopt_t RefuseForm(std::string_view text, std::string_view wanted);
   std::nullopt_t Refuse(std::string_view text, std::string_view fault);
 
   ReadState& page_;

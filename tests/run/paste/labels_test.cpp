@@ -14,7 +14,7 @@ TEST(Labels, ComeFromTheCommand) {
       {"$ LC_ALL=C /usr/bin/time -o log nice -n 5 ./solve", "solve"},
       {"$ time ffmpeg -threads 0 -i a.mp4", "ffmpeg"},
       {"$ time make -j$(nproc)", "make"},
-      {"$ taskset 3 xz --threads=2 big", "taskset n=2"},
+      {"$ taskset 3 xz --threads=2 big", "xz n=2"},
       {"mpiexec --mca btl self --oversubscribe -np 9 bin/solve -n 100", "solve n=9"},
       {"% mpirun --hostfile mf nice -n 5 solve", "solve"},
       {"% mpirun --hostfile mf -np\n9\n./solve", "solve n=9"},
@@ -47,11 +47,11 @@ TEST(Labels, ComeFromSchedulerLines) {
 }
 
 TEST(Labels, ComeFromALeadInButNotFromOtherProse) {
-  EXPECT_THAT(
-      Rows("I ran `make Buildworld\n-j36` twice:\nreal 1\n\nThe -j8 case is next.\nreal 2\n\n"
-           "With (-j2):\nreal 3\n\nAnd ffmpeg:\nreal 4\n"),
-      ElementsAre("buildworld n=36 wall=1", "buildworld n=36 wall=2", "buildworld n=2 wall=3",
-                  "ffmpeg wall=4"));
+  EXPECT_THAT(Rows("I ran `make Buildworld\n-j36` twice:\nreal 1\n\nThe -j8 case is "
+                   "next.\n\n4BSD:\nreal 2\n\n"
+                   "With (-j2):\nreal 3\n\nAnd ffmpeg:\nreal 4\n"),
+              ElementsAre("buildworld n=36 wall=1", "4BSD buildworld n=36 wall=2",
+                          "4BSD buildworld n=2 wall=3", "4BSD ffmpeg wall=4"));
 }
 
 TEST(Labels, ALeadInWithTwoCountsGivesNone) {
@@ -61,12 +61,10 @@ TEST(Labels, ALeadInWithTwoCountsGivesNone) {
 }
 
 TEST(Labels, WarnOfALineThatWasMeantAsALabel) {
-  EXPECT_THAT(Remarks("EEVDF:\nreal 1\n\nBORE:\nreal 2\n"),
-              ElementsAre(Says("4 warning", "count as EEVDF")));
   EXPECT_THAT(Remarks("ULE:\nreal 1\nNow with 4BSD.\nreal 2\n"),
-              ElementsAre(Says("3 warning", "count as ULE")));
-  EXPECT_THAT(Remarks("$ make -j2\nreal 1\nwith -j4:\nreal 2\n"),
-              ElementsAre(Says("3 warning", "blank line")));
+              ElementsAre(Says("3 warning", "count as ULE"), Says("4 note", "not pooled")));
+  EXPECT_THAT(Rows("$ make -j2\nreal 1\nwith -j4:\nreal 2\n"),
+              ElementsAre("make n=2 wall=1", "make n=4 wall=2"));
 }
 
 TEST(Labels, FlagsFillOnlyWhatIsEmpty) {

@@ -55,7 +55,7 @@ TEST(Table, NeverGuessesWhatBareNumbersAre) {
 }
 
 TEST(Table, SaysWhenAColumnIsUnknown) {
-  EXPECT_THAT(Remarks("n EEVDF BORE\n4 1s 2s\n"),
+  EXPECT_THAT(Remarks("n EEVDF Mine\n4 1s 2s\n"),
               testing::Contains(Says("1 warning", "key=value")));
 }
 

@@ -47,7 +47,7 @@ TEST(PasteProperty, AnyMixOfFormatsGivesItsRunsInOrder) {
       const int sys = *hundredths;
       const std::string printed = *rc::gen::elementOf(InEveryFormat(wall, user, sys));
       text += Replaced(printed, ".", *rc::gen::element<std::string>(".", ","));
-      text += *rc::gen::element<std::string>("", "\n", "And again, with feeling.\n");
+      text += *rc::gen::element<std::string>("", "\n", "Run 2:\n");
       expected.push_back(fmt::format("wall={:.9g} cpu={:.9g}", wall / 100.0, (user + sys) / 100.0));
     }
     RC_ASSERT(Rows(text) == expected);

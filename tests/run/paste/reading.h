@@ -54,12 +54,13 @@ inline std::vector<std::string> Rows(std::string_view text, const Options& optio
   return Rows(Read(text, options));
 }
 
-/// Each remark as "LINE SEVERITY: TEXT", less the one that asks for a scheduler.
+/// Each remark as "LINE SEVERITY: TEXT", less those on a missing scheduler and on clusters.
 inline std::vector<std::string> Remarks(std::string_view text, const Options& options = {}) {
   constexpr std::string_view kSeverities[] = {"note", "warning", "unreadable"};
   std::vector<std::string> remarks;
   for (const Remark& remark : Read(text, options).remarks) {
     if (remark.text.starts_with("the text names no scheduler")) continue;
+    if (remark.text.starts_with("pooled runs fall")) continue;
     remarks.push_back(fmt::format("{} {}: {}", remark.line,
                                   kSeverities[static_cast<int>(remark.severity)], remark.text));
   }
@@ -78,6 +79,16 @@ inline std::string Replaced(std::string_view text, std::string_view from, std::s
     text.remove_prefix(at + from.size());
   }
   return replaced.append(text);
+}
+
+/// The scheduler and label of each run, and any workload id, where each '@' is one.
+inline std::vector<std::string> Settings(std::string_view text, const Options& options = {}) {
+  std::vector<std::string> settings;
+  for (const Timing& timing : Read(Replaced(text, "@", "real 1\n"), options).timings) {
+    settings.push_back(timing.run.scheduler + '/' + timing.run.label +
+                       (timing.run.workload.id.empty() ? "" : '/' + timing.run.workload.id));
+  }
+  return settings;
 }
 
 }  // namespace paste

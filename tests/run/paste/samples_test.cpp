@@ -20,22 +20,25 @@ std::string Sample(const std::string& name) {
 /// By file name, with an empty list for a sample that has no rows.
 std::map<std::string, std::vector<ExpectedRun>> ExpectedRuns() {
   std::map<std::string, std::vector<ExpectedRun>> runs;
-  std::istringstream table(Sample("expected.tsv"));
-  std::string line;
-  std::getline(table, line);
-  while (std::getline(table, line)) {
-    std::istringstream cells(line);
-    std::string file;
-    ExpectedRun run;
-    for (std::string* cell : {&file, &run.scheduler, &run.n, &run.wall, &run.cpu, &run.metric}) {
-      std::getline(cells, *cell, '\t');
+  for (const std::string folder : {"", "more/"}) {
+    std::istringstream table(Sample(folder + "expected.tsv"));
+    std::string line;
+    std::getline(table, line);
+    while (std::getline(table, line)) {
+      std::istringstream cells(line);
+      std::string file;
+      ExpectedRun run;
+      for (std::string* cell : {&file, &run.scheduler, &run.n, &run.wall, &run.cpu, &run.metric}) {
+        std::getline(cells, *cell, '\t');
+      }
+      runs[folder + file].push_back(run);
     }
-    runs[file].push_back(run);
+    for (const auto& entry :
+         std::filesystem::directory_iterator(support::DataPath("timings/" + folder))) {
+      if (entry.is_regular_file()) runs.try_emplace(folder + entry.path().filename().string());
+    }
+    runs.erase(folder + "expected.tsv");
   }
-  for (const auto& entry : std::filesystem::directory_iterator(support::DataPath("timings"))) {
-    runs.try_emplace(entry.path().filename());
-  }
-  runs.erase("expected.tsv");
   return runs;
 }
 
@@ -53,7 +56,6 @@ TEST(Samples, GiveExactlyTheExpectedRuns) {
       SCOPED_TRACE(fmt::format("{}:{}", file, result.timings[i].line));
       EXPECT_EQ(run.scheduler + (run.variant == "default" ? "" : run.variant),
                 expected[i].scheduler);
-      EXPECT_EQ(run.label + run.workload.id, "");
       ExpectFigure(run.n.value_or(-1), expected[i].n);
       ExpectFigure(run.wall.value_or(kAbsent).count(), expected[i].wall);
       ExpectFigure(run.cpu.value_or(kAbsent).count(), expected[i].cpu);
@@ -62,9 +64,34 @@ TEST(Samples, GiveExactlyTheExpectedRuns) {
   }
 }
 
+TEST(Samples, MakeOnlyTheseRowsOfTheirOwn) {
+  const std::map<std::string, std::map<std::string, int>> labelled = {
+      {"mpi-equal-repeats.txt", {{"from line 24", 1}}},
+      {"more/chrt-taskset.txt", {{"chrt -b 0", 1}, {"taskset -c 0-1", 1}}},
+      {"more/feature-switch.txt",
+       {{"sched/features=NO_RUN_TO_PARITY", 3}, {"sched/features=RUN_TO_PARITY", 3}}},
+      {"more/kernel-named-in-a-sentence.txt", {{"from line 10", 1}}},
+      {"more/kernel-release-caption.txt", {{"6.11.4-stock", 3}, {"6.11.4-newidle", 3}}},
+      {"more/phoronix.txt", {{"Build System: Ninja", 3}}},
+      {"more/workload-captions.md", {{"zstd build", 2}, {"sqlite build", 1}}}};
+  std::map<std::string, std::map<std::string, int>> found;
+  for (const auto& [file, expected] : ExpectedRuns()) {
+    for (const auto& [run, line] : Read(Sample(file), {}).timings) {
+      if (const auto name = run.label + run.workload.id; !name.empty()) ++found[file][name];
+    }
+  }
+  EXPECT_EQ(found, labelled);
+}
+
+TEST(Samples, SummariesAreCalledSo) {
+  EXPECT_THAT(Remarks(Sample("more/mmtests.txt")),
+              ElementsAre(Says("4 unreadable", "mmtests is a summary")));
+  EXPECT_THAT(Remarks(Sample("more/perf-stat.txt")), ElementsAre(Says("17 warning", "--table")));
+}
+
 TEST(Samples, HoldNothingUnreadableButTheAmbiguousOne) {
   for (const auto& [file, expected] : ExpectedRuns()) {
-    if (file == "ambiguous.txt") continue;
+    if (file == "ambiguous.txt" || file == "more/mmtests.txt") continue;
     EXPECT_THAT(Remarks(Sample(file)),
                 testing::Each(testing::Not(testing::HasSubstr("unreadable:"))))
         << file;
@@ -96,9 +123,10 @@ TEST(Samples, AmbiguousFiguresNameTheirCure) {
 
 TEST(Samples, AWholeMailAccountsForEveryWallTime) {
   EXPECT_THAT(Remarks(Sample("mpi-oversubscribed.txt")),
-              ElementsAre(Says("158 note", "line 87"), Says("162 note", "line 137"),
-                          Says("171 note", "compares"), Says("175 note", "compares"),
-                          Says("179 note", "compares")));
+              ElementsAre(Says("68 note", "skew"), Says("95 note", "5 processes shown, of n = 17"),
+                          Says("145 note", "skew"), Says("158 note", "line 87"),
+                          Says("162 note", "line 137"), Says("171 note", "compares"),
+                          Says("175 note", "compares"), Says("179 note", "compares")));
 }
 
 TEST(Samples, KeepTheirWorkloadsApart) {
@@ -112,6 +140,9 @@ TEST(Samples, KeepTheirWorkloadsApart) {
               ElementsAre(Pair("buildworld", 4), Pair("ffmpeg", 4), Pair("sysbench", 16)));
   EXPECT_THAT(workloads("buildworld-nfs.txt"), ElementsAre(Pair("buildworld", 20)));
   EXPECT_THAT(workloads("mpi-equal-repeats.txt"), ElementsAre(Pair("reverbmp", 6)));
+  EXPECT_THAT(workloads("more/chrt-taskset.txt"), ElementsAre(Pair("make", 3)));
+  EXPECT_THAT(workloads("more/google-benchmark.csv"),
+              ElementsAre(Pair("BM_Barrier", 1), Pair("BM_Handoff/repeats:3", 3)));
   EXPECT_THAT(workloads("zsh-time.txt"),
               ElementsAre(Pair("cat", 1), Pair("gzip", 1), Pair("sleep", 1), Pair("xz", 1)));
 }

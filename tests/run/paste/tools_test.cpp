@@ -45,7 +45,7 @@ TEST(Tools, RefuseABadRecordAndReadTheNext) {
       {"bench: utime=0.569s", "rtime"},
       {"User time (seconds): 3.14", "Elapsed"},
       {"total time: 10.0s", "no rate"},
-      {"1.002 seconds time elapsed", "no known format"},
+      {"elapsed 1.002 s", "no known format"},
       {"Boss CPU seconds: 1.5", "no wall time"},
       {">>> World built in 27x0 seconds, ncpu: 4", "'27x0 seconds'"}};
   for (const auto& [line, cause] : faults) {

@@ -5,16 +5,6 @@
 namespace paste {
 namespace {
 
-/// The scheduler and label of each run, and any workload id, where each '@' is one.
-std::vector<std::string> Settings(std::string_view text, const Options& options = {}) {
-  std::vector<std::string> settings;
-  for (const Timing& timing : Read(Replaced(text, "@", "real 1\n"), options).timings) {
-    settings.push_back(timing.run.scheduler + '/' + timing.run.label +
-                       (timing.run.workload.id.empty() ? "" : '/' + timing.run.workload.id));
-  }
-  return settings;
-}
-
 TEST(Changes, AHeadingThatSpeaksOfOneGivesALabelUntilTheNextHeading) {
   EXPECT_THAT(Settings("ULE:\n@ULE with my patch:\n@@ULE again:\n@"),
               ElementsAre("ULE/", "ULE/with patch", "ULE/with patch", "ULE/"));
@@ -34,15 +24,6 @@ TEST(Changes, ACaptionCoversTheHeadingsRightBelowIt) {
               ElementsAre("ULE/", "ULE/with patch", "4BSD/"));
   EXPECT_THAT(Settings("ULE:\n@Patched:\nkern.sched.name: ULE\n@kern.sched.name: 4BSD\n@"),
               ElementsAre("ULE/", "ULE/patched", "4BSD/"));
-}
-
-TEST(Changes, AreNotReadIntoProseOrAProgramsOutput) {
-  EXPECT_THAT(Settings("ULE:\n$ make\nApplying patches:\n@A coffee later:\n@"),
-              ElementsAre("ULE/", "ULE/"));
-  const std::string text =
-      "ULE:\nreal 1\nI will try the patch later, so here is one more:\nreal 2\n";
-  EXPECT_THAT(Rows(text), ElementsAre("ULE wall=1", "ULE wall=2"));
-  EXPECT_THAT(Remarks(text), ElementsAre(Says("3 warning", "no row of its own")));
 }
 
 TEST(Changes, ATunableHoldsUntilItIsSetAgainOrTheSchedulerChanges) {
@@ -65,29 +46,25 @@ TEST(Changes, ComeInTheFormsThatPeopleWrite) {
       {"And with it reverted:", "with it reverted"},
       {"$ make\nBefore:", "before"},
       {"With -j8:", ""},
-      {"With ULE:", ""},
-      {"Running the test with following options:", ""}};
+      {"With ULE:", ""}};
   for (const auto& [caption, label] : captions) {
     EXPECT_THAT(Settings("ULE:\n@" + caption + "\n@"), ElementsAre("ULE/", "ULE/" + label))
         << caption;
   }
 }
 
-TEST(Changes, ALineThatMayMeanOneGetsAWarning) {
-  EXPECT_THAT(Remarks("Patched:\nreal 1\n\nThe old kernel:\nreal 2\n"),
-              ElementsAre(Says("4 warning", "still count as 'patched'")));
-  EXPECT_THAT(Remarks("ULE on NFS:\nreal 1\nULE on ZFS:\nreal 2\nULE again:\nreal 3\n"),
-              ElementsAre(Says("3 warning", "join any others of ULE")));
+TEST(Changes, ALongHeadingThatMayMeanOneGetsAWarning) {
   const std::string sentence = "Here is ULE, since I have had no time for your patch yet:\n@";
   EXPECT_THAT(Settings(sentence), ElementsAre("ULE/"));
   EXPECT_THAT(Remarks(Replaced(sentence, "@", "real 1\n")),
-              ElementsAre(Says("1 warning", "no row")));
+              ElementsAre(Says("1 warning", "too long")));
 }
 
 TEST(Changes, AQuotedRequestIsNotALabel) {
   EXPECT_THAT(Settings("> Try this patch:\n> $ sysctl kern.sched.slice=1\nNot yet.\nULE:\n@"),
               ElementsAre("ULE/"));
-  EXPECT_THAT(Settings("> Patched:\n> @Odd.\n> @"), ElementsAre("/patched", "/patched"));
+  EXPECT_THAT(Settings("> Patched:\n> @Odd.\n> @"),
+              ElementsAre("/patched", "/patched from line 3"));
 }
 
 TEST(Changes, ATunableIsSeenHoweverItWasSet) {

@@ -16,22 +16,24 @@ struct Command {
   std::string workload;
   std::optional<int> n;
   // Terms, less those that only time it, give n or name its output.
-  std::string launch;          ///< Of the environment, nice and mpirun.
-  std::string call;            ///< Of the program, and those that it pipes into.
-  bool timed = false;          ///< It runs under time(1) or the shell's time.
+  std::string launch;  ///< Of the environment and the wrappers.
+  std::string call;    ///< Of the program, and those that it pipes into.
+  Strings errands;     ///< The line's other statements, whose effect we do not know.
+  bool timed = false;
+  bool launched = false;
   bool lacks_program = false;  ///< An mpirun command that mail has wrapped.
+  bool is_aside = false;       ///< It only looks, tidies up or sets a tunable, so it is no run's.
+  bool loops = false;
+  bool varies = false;  ///< It uses a variable, so its runs may each do something else.
 };
-
-/// The command, if the line is one: after a prompt, or starting with mpirun or mpiexec.
-std::optional<std::string_view> TypedCommand(std::string_view line);
 
 Command ParseCommand(std::string_view text);
 
+/// The parts of a line between ';', '&', '&&' and '||'.
+Strings Statements(std::string_view text);
+
 /// The well-known workloads among `words`, joined by '+'; empty if there is none.
 std::string KnownWorkloads(const Words& words);
-
-/// The words, with each option joined to a number that follows it: "-j 4".
-std::vector<std::string> Terms(const Words& words);
 
 /// The value of each option that gives n, in order. Zero means automatic.
 std::vector<int> CountOptions(const Words& words, bool with_dash_n);

@@ -1,4 +1,4 @@
-// The sysctls that a text shows being set.
+// The tunables that a text shows being set, by sysctl or through a file.
 #pragma once
 
 #include <map>
@@ -12,11 +12,14 @@ namespace paste {
 /// Whether the word is such as "kern.sched.slice=7" or "slice=7".
 bool SetsTunable(std::string_view word);
 
+/// Whether the statement writes a value to one of the kernel's files, or prints one.
+bool TouchesTunable(std::string_view statement);
+
 class Tunables {
  public:
   /// Any typed command, of which sysctl may be one step.
   void NoteCommand(std::string_view command, int quote_depth);
-  /// Returns whether the line is sysctl's answer: "NAME: 12 -> 7", or an error.
+  /// Returns whether the line is an answer: "NAME: 12 -> 7", a value that was read, or an error.
   bool NoteOutput(const Line& line);
   /// Forgets the settings that the caption undoes or spells out itself.
   void NoteCaption(std::string_view caption);
@@ -34,12 +37,14 @@ class Tunables {
   using Values = std::map<std::string, std::string>;
 
   void Set(std::string_view name, std::string_view value, int quote_depth);
+  void NoteReading(std::string_view name, std::string_view value, int quote_depth);
   void Relabel();
 
   Values values_;
   Values before_command_;
   Values at_last_record_;
   Values originals_;
+  std::string awaited_;  ///< The tunable whose file the last command prints.
   bool pending_ = false;
   int pending_depth_ = 0;
   std::string label_;
