@@ -13,7 +13,7 @@ debian_packages() {
       'gnuplot-nox|gnuplot-x11|gnuplot-qt'
     ;;
   experiments) echo sysbench 'mariadb-server|mysql-server|mysql-community-server' ffmpeg ;;
-  bench) echo libbenchmark-dev clang hyperfine ministat jq time ;;
+  bench) echo libbenchmark-dev clang hyperfine ministat jq time rt-tests ;;
   fuzz) echo clang libclang-rt-dev ;;
   ci)
     echo clang-19 libc++-19-dev libc++abi-19-dev libclang-rt-19-dev clang-format shellcheck mandoc dpkg-dev file git jq

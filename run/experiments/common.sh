@@ -2,6 +2,8 @@
 # shellcheck shell=sh
 
 here=$(CDPATH='' cd -- "$(dirname -- "$0")" && pwd)
+# Some awks would read and write numbers with the user's decimal comma.
+awk() { LC_ALL=C command awk "$@"; }
 experiment=$(basename -- "$0" .sh)
 scratch=
 helper_pid=

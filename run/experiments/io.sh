@@ -21,7 +21,8 @@ if [ -n "${opt_time:-}" ]; then
   whole_number --time "$opt_time"
   work="$opt_time s" length="--time=$opt_time"
   # As sysbench 1.0 and 1.1 print it.
-  set -- --metric 'writes/s=(?:writes/s: *|write: *IOPS=)([0-9.]+)' --better higher "$@"
+  given --metric || set -- --metric 'writes/s=(?:writes/s: *|write: *IOPS=)([0-9.]+)' "$@"
+  given --better || set -- --better higher "$@"
 else
   whole_number --writes "${opt_writes:=10000}"
   # sysbench counts each fsync as an event too.

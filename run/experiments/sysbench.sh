@@ -65,8 +65,9 @@ else
   start_server
 fi
 
+given --metric || set -- --metric 'tps=transactions:.*\(([0-9.]+) per sec' "$@"
+given --better || set -- --better higher "$@"
 # shellcheck disable=SC2086
 sweep -n 4,8,12,16 --name sysbench --work-id "$test $rows ${opt_time:=10} $version" \
-  --repeat-as "$repeat" --chdir "$scratch" --server "$helper_pid" \
-  --metric 'tps=transactions:.*\(([0-9.]+) per sec' --better higher "$@" \
+  --repeat-as "$repeat" --chdir "$scratch" --server "$helper_pid" "$@" \
   -- sysbench $database "$rows" --threads='{n}' --time="$opt_time" "$test" run

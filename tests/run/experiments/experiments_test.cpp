@@ -89,6 +89,38 @@ TEST_F(Experiment, IoReadsTheRateThatSysbench11Prints) {
   EXPECT_EQ(runs.at(0).metric.value().value, 823.04);
 }
 
+TEST_F(Experiment, OversubscriptionPlotsTheStepsAndAdvisesOnlyAtTheEnd) {
+  support::FakeFreeBsdTree(folder, 16);
+  const auto runs =
+      Runs("oversubscription", OnFakeKernel() + "--seconds 0.04 --steps 1,2 --label 'a\"`b`'");
+  ASSERT_THAT(runs, SizeIs(6));
+  for (const record::Run& run : runs) EXPECT_EQ(run.dispatch, record::Dispatch::kLockstep);
+  EXPECT_EQ(runs.back().bind, record::Bind::kNone);
+  const std::string& err = outcome.err;
+  EXPECT_THAT(err.substr(0, err.find("[1/")), testing::ContainsRegex("Part 2.*will take"));
+  EXPECT_GT(err.find("4BSD"), err.rfind("[4/4]")) << err;
+  EXPECT_THAT(err, HasSubstr("4BSD"));
+  EXPECT_THAT(outcome.out, testing::ContainsRegex(
+                               "length of a step\nULE[^\n]*\n( +[-0-9.e]+ s +[-0-9.]+%\n){2}$"));
+  if (Lacks("gnuplot")) return;
+  EXPECT_THAT(folder.Read("results-oversubscription/steps.svg"), HasSubstr("a??b?"));
+}
+
+TEST_F(Experiment, TheLongScriptsPlanLockStepAndTakeTheirOldArguments) {
+  const auto plan = [&](const std::string& name, const std::string& arguments) {
+    outcome = folder.Shell(Line(name, "--dry-run " + arguments));
+    EXPECT_EQ(outcome.status, 0) << outcome.err;
+    return outcome.out;
+  };
+  EXPECT_THAT(plan("oversubscription", "--pings 1 --bearing_sectors 64"),
+              testing::AllOf(HasSubstr("--range_bins 3200"), HasSubstr("--dispatch lockstep")));
+  const std::string causes = plan("causes", "-n 2");
+  for (const char* dispatch : {"dynamic", "static", "lockstep"}) {
+    EXPECT_EQ(support::CountOccurrences(causes, fmt::format("--dispatch {}", dispatch)), 4);
+  }
+  EXPECT_EQ(support::CountOccurrences(plan("causes", "-n 2 --dispatch rounds"), "--dispatch "), 4);
+}
+
 TEST_F(Experiment, SlicesAreSwept) {
   if (folder.Shell("reverb-sweep --dry-run --variant slice=3ms -- true").status != 0) {
     GTEST_SKIP() << "this kernel has no slices for one process";
