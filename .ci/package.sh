@@ -41,7 +41,8 @@ check_install() {
   cd "$(mktemp -d "$work/user.XXXXXX")"
   share=$prefix/share/reverbmp
   for file in "$share/presets/quick.in" "$share/presets/standard.in" "$share/presets/large.in" \
-    "$share/hostfiles/mf" "$prefix/share/doc/reverbmp/README.md"; do
+    "$share/hostfiles/mf" "$prefix/share/doc/reverbmp/README.md" \
+    "$prefix/lib/reverbmp/libreverb-pmpi.so"; do
     [ -s "$file" ] || fail "$file is missing"
   done
   for script in $experiments; do
@@ -60,6 +61,10 @@ check_install() {
   expect_records results 1
   quietly "$share/experiments/oversubscription.sh" --preset quick "$@"
   expect_records results-oversubscription 2
+  quietly "$prefix/bin/reverb-sweep" --mpi -n 2 --variant default --repeats 1 --warmup 0 --out own \
+    -- "$prefix/bin/reverbmp" --pings 4
+  jq -e '.kind == "mpi" and .budget.useful_s > 0' own/runs.jsonl >/dev/null ||
+    fail "$prefix/bin/reverb-sweep --mpi measured nothing"
   "$prefix/bin/reverb-collect" results --format json | jq -e '.groups | map(.runs) == [1]' >/dev/null ||
     fail "$prefix/bin/reverb-collect does not report the run"
   echo "ok: $prefix"

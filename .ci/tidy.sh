@@ -1,22 +1,13 @@
 #!/bin/sh
-# Runs clang-tidy on all C++ that Linux can parse: a folder at a time, so that the large headers
-# are read once for each. Usage: tidy.sh TIDY_PREFIX BUILD, where BUILD has the generated headers.
+# Runs clang-tidy on all C++ that Linux can parse.
+# Usage: tidy.sh TIDY_PREFIX BUILD, where BUILD has the generated headers.
 set -eu
 cd "$(dirname -- "$0")/.."
 tidy=${1:?give the prefix of clang-tidy}/bin/clang-tidy
 build=${2:?give the build folder}
 units=$build/tidy
 rm -rf "$units"
-mkdir "$units"
-
-for source in $(git ls-files '*.cpp' ':!*_freebsd.cpp'); do
-  case $source in
-  # Each of these has a main() or the like, so they cannot share a unit.
-  tests/bench/* | tests/fuzz/*) unit=$source ;;
-  *) unit=$(dirname "$source") ;;
-  esac
-  printf '#include "%s"\n' "$PWD/$source" >>"$units/$(echo "$unit" | tr /. --).cpp"
-done
+.ci/units.sh "$units" freebsd
 
 # shellcheck disable=SC2046 # pkg-config gives several words.
 printf '%s\n' "$units"/*.cpp | xargs -P "$(nproc)" -I{} "$tidy" --quiet --config-file=.clang-tidy {} -- \
