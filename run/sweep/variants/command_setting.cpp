@@ -43,6 +43,12 @@ class CommandSetting : public Setting {
     if (auto fault = Lost()) return fault;
     if (!in_time) return TooSlow("--ready " + name_ + " did not succeed");
     in_force_ = SettledScheduler();
+    // The run would bear the variant's name, and measure the machine's own scheduler.
+    if (in_force_.loads != before_.loads && !in_force_.name.starts_with("scx_") &&
+        in_force_.name == before_.name) {
+      return fmt::format("the scheduler of {} was ejected before the run, or is in partial mode",
+                         name_);
+    }
     return std::nullopt;
   }
 

@@ -86,6 +86,13 @@ TEST_F(Helper, AnEjectionOrAnExitMakesTheRunInvalidWithItsOutput) {
   EXPECT_EQ(Runs()[1].stderr_tail, "stall\n");
 }
 
+TEST_F(Helper, AnEjectionBeforeTheRunIsNotTakenForAHelperThatLoadsNothing) {
+  EXPECT_THAT(FakeSweep("--with a='echo 1 >tree/sys/kernel/sched_ext/enable_seq; touch up; "
+                        "exec sleep 1000' --ready a='test -e up' -- touch ran"),
+              FailsWith(1, "ejected before the run"));
+  EXPECT_FALSE(exists(folder.path() / "ran"));
+}
+
 TEST_F(Helper, ASchedulerThatStaysStopsTheSweep) {
   EXPECT_THAT(FakeSweep("--with a='./load a; exec sleep 1000' --ready a='grep -q enabled "
                         "tree/sys/kernel/sched_ext/state' --ready-timeout 1 --repeats 3 -- true"),
