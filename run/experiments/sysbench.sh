@@ -9,7 +9,9 @@ own_options='--test= --time= --rows='
 # shellcheck source=run/experiments/common.sh
 . "$(dirname -- "$0")/common.sh"
 
-PATH=$PATH:/usr/sbin:/usr/local/sbin:/usr/local/libexec
+# On Debian a group may own /usr/local, and --boots runs this as root.
+PATH=$PATH:/usr/sbin
+[ "$(uname -s)" != FreeBSD ] || PATH=$PATH:/usr/local/sbin:/usr/local/libexec
 need sysbench sysbench sysbench
 server=$(command -v mariadbd || command -v mysqld) ||
   die "needs a server: apt-get install mariadb-server, or pkg install the mysql server that matches sysbench's client"

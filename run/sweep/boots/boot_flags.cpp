@@ -69,6 +69,9 @@ std::optional<BootOptions> ParseBootOptions(const base::Strings& arguments) {
     return std::nullopt;
   }
   if (has({"--server"})) throw base::UsageError("the PID of --server does not outlast a reboot");
+  if (has({"--label", "--scheduler"})) {
+    throw base::UsageError("--label and --scheduler would give every boot's kernel the same name");
+  }
   if (has({"--check"})) throw base::UsageError("--check runs no block; give --boots --dry-run");
 
   BootOptions options;

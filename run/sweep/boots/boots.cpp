@@ -56,7 +56,8 @@ void BeginSeries(const Series& series, bool ask, const BootHost& host) {
     throw std::runtime_error(base::Join(obstacles, "\nAlso: "));
   }
   const std::string block = RehearseBlock(series);
-  std::cout << DescribeSeries(series, host) << base::Trim(base::Before(block, "\n\n")) << std::endl;
+  std::cout << DescribeSeries(series, host) << "\nEach block:\n"
+            << base::Trim(base::Before(block, "\n\n")) << std::endl;
   // Before signals are caught, so that Ctrl-C ends the wait for an answer.
   if (ask) ConfirmSeries();
   process::CatchStopSignals();

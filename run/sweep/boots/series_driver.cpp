@@ -74,6 +74,8 @@ void SeriesDriver::FirstSteps() {
   remove(series_.out / kBootsStopped);
   Note(fmt::format("a new series: {}, with {}", base::Join(series_.boots, ","),
                    base::Counted(series_.planned_reboots, "reboot")));
+  // Now, so that the first block outlasts a power cut like any other.
+  files_.InstallEntry(host_.next_boot().EntryText(series_.program, kResumeFlag));
   if (std::cmp_less(series_.planned_reboots, series_.boots.size())) RunBlock();
   FinishOrReboot();
 }
@@ -161,7 +163,6 @@ void SeriesDriver::FinishOrReboot() {
   series_.rebooted_from = boot_id_;
   files_.Save(series_);
   const host::NextBoot next_boot = host_.next_boot();
-  files_.InstallEntry(next_boot.EntryText(series_.program, kResumeFlag));
   const std::string& boot = series_.boots[series_.blocks_done];
   Require("the command to select " + boot, series_.select[series_.blocks_done]);
   Note(fmt::format("reboot {} of {}, into {}", series_.reboots, series_.planned_reboots, boot));

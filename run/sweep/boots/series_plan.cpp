@@ -101,7 +101,7 @@ std::string DescribeSeries(const Series& series, const BootHost& host) {
         base::ShellCommand(next_boot.Reboot()), series.quiet.count());
   }
   text += fmt::format(
-      "Each block, as root in {}:\n  {}\nwith only this environment:\n  {}\n"
+      "A block is, as root in {}:\n  {}\nwith only this environment:\n  {}\n"
       "Until the end, a failure or reverb-sweep --cancel, these stay:\n  {}\n  {}\n"
       "The report will be {}, and the log is boots.log beside it.\n",
       series.folder.string(), base::ShellCommand(series.block),

@@ -148,9 +148,10 @@ void Trust::CheckSeries(const Series& series, const std::string& search_path) {
   for (const base::Strings& command : commands) {
     for (const std::string& word : command) CheckNamed(word, series, search_path);
   }
-  // A script draws on the files beside it.
+  // A script draws on the files beside it. One in a checkout also builds that.
   if (series.block.front() != series.program) {
-    CheckTree(std::filesystem::path(series.block.front()).parent_path());
+    const auto scripts = std::filesystem::path(series.block.front()).parent_path();
+    CheckTree(exists(scripts / "../setup.sh") ? scripts / "../.." : scripts);
   }
   for (const std::string& variable : series.environment) {
     if (const auto home = base::After(variable, "HOME=")) {

@@ -62,9 +62,9 @@ class Boots : public SweepTest {
   support::Outcome Resume() const { return folder.Shell(Command("--resume-boots")); }
 
   /// The power goes while a block runs.
-  void ResumeAndCut() const {
+  void RunAndCut(const std::string& arguments = "--resume-boots") const {
     folder.Write("hang", "");
-    support::Background series(folder, Command("--resume-boots"));
+    support::Background series(folder, Command(arguments));
     series.AwaitDescendants("tail", 1);
     const auto all = series.Descendants();
     kill(series.pid(), SIGKILL);
@@ -130,6 +130,7 @@ TEST_F(Boots, NothingChangesWithoutRootAYesAndARightCall) {
   EXPECT_THAT(BeginLinux("", "echo no | "), FailsWith(1, "nothing was changed"));
   EXPECT_THAT(BeginLinux("--yes --repaets 2"), FailsWith(2, "--repaets"));
   EXPECT_THAT(BeginLinux("--yes --server 77"), FailsWith(2, "outlast"));
+  EXPECT_THAT(BeginLinux("--yes --label patched"), FailsWith(2, "the same name"));
   EXPECT_THAT(BeginLinux("--yes --check"), FailsWith(2, "no block"));
   EXPECT_THAT(Begin("--yes --boots CFS,EEVDF"), FailsWith(2, "--boot-command"));
   EXPECT_THAT(Begin("--yes --boots 'a;b'"), FailsWith(2, "name a scheduler"));
@@ -173,18 +174,19 @@ TEST_F(Boots, AScriptGetsTheOtherArgumentsAndMustRecordARun) {
 
 TEST_F(Boots, ABlockSurvivesOnePowerCutButNotTwo) {
   BootLinux("6.1.0");
-  ASSERT_EQ(BeginLinux("--yes").status, 0);
-  BootLinux("6.12.3");
-  ResumeAndCut();
-  BootLinux("6.12.3");
-  ASSERT_THAT(Resume(), FailsWith(0, "it starts again"));
-  for (int cut = 0; cut < 2; ++cut) {
-    BootLinux("6.1.0");
-    ResumeAndCut();
-  }
+  RunAndCut(
+      "--boots CFS,6.12 --boot-command 'echo {boot} >>calls' --yes --quiet-seconds 0.01 "
+      "--repeats 1 --warmup 0 --variant default -- ./job");
+  EXPECT_THAT(Leftovers(), HasSubstr("wants/reverb-sweep.service"));
   BootLinux("6.1.0");
+  ASSERT_THAT(Resume(), FailsWith(0, "during block 1 of 2 (CFS); it starts again"));
+  for (int cut = 0; cut < 2; ++cut) {
+    BootLinux("6.12.3");
+    RunAndCut();
+  }
+  BootLinux("6.12.3");
   EXPECT_EQ(Resume().status, 1);
-  ExpectStopped("went down twice during block 3", "6.12\nreboot\nCFS\nreboot\n");
+  ExpectStopped("went down twice during block 2", "6.12\nreboot\n");
 }
 
 TEST_F(Boots, TheCountOnDiskLimitsTheRebootsAndDamageEndsTheSeries) {
@@ -259,6 +261,7 @@ TEST_F(Boots, RefusesWhatAnotherUserCanWrite) {
   }
   expect_refused(outside.path(), "--out " + (outside.path() / "results/new").string());
   expect_refused(script, "--with 'h=nice sh " + script + "'");
+  expect_refused(outside.Write("deep/setup.sh", ""), "--boot-script " + script);
   fs::create_symlink(outside.path() / "deep", folder.path() / "link");
   expect_refused(script);
   if (geteuid() == 0) {
