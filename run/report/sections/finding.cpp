@@ -64,7 +64,7 @@ class Finder {
     const auto cases = std::ranges::count_if(section_.comparisons, [&](const Comparison& c) {
       return c.overload && AxesOf(c.pair.of) != AxesOf(worst.pair.of);
     });
-    return Fitted({first, between,
+    return Fitted({first, Disturbance(worst.pair), between,
                    Cause(worst, is_alone ? "" : "Under " + names_.RowOf(worst.pair.of) + ", "),
                    OverloadSettling(worst), Watched(worst.pair.of), Latency(rows),
                    CpuChange(nullptr), cases > 0 ? "This is the worst case of those below." : ""});
@@ -87,6 +87,7 @@ class Finder {
         fmt::format("{}{}: {}{}", names_.title(),
                     study_.metrics.size() > 1 ? ", by " + study_.metrics.front().name : "",
                     ComparesRows(lead->pair) ? LastRank() : "", Statement(*lead)),
+        Disturbance(lead->pair),
         ranked.verdict == Verdict::kUnclear ? Settling(ranked, UnitsToSettle(ranked)) : "",
         Latency(lead)};
     for (const Estimate& estimate : lead->estimates) {
@@ -239,6 +240,14 @@ class Finder {
     }
     const std::string loss = LossOf(worst.pair.of, lead);
     return loss.empty() ? "The cause is not known." : loss;
+  }
+
+  /// Whoever quotes the finding leaves the warnings behind.
+  std::string Disturbance(const GroupPair& pair) const {
+    const auto is_disturbed = [&](std::size_t group) {
+      return MeanOf(study_.groups[group].samples, Figure::kOtherCpus) > kMostCpusForOthers;
+    };
+    return is_disturbed(pair.of) || is_disturbed(pair.over) ? "The machine was not quiet." : "";
   }
 
   /// Of the gravest overload in the worst case that is unclear.

@@ -33,18 +33,22 @@ std::string Clause(const Overload& overload, const std::string& row, bool is_fir
                      overload.verdict == Fairness::kUnclear ? ", which is unclear" : "");
 }
 
-std::string Tally(const std::vector<const Comparison*>& others) {
+std::string Tally(const std::vector<const Comparison*>& others, const GroupNames& names) {
   Strings parts;
   const auto add = [&](std::optional<Fairness> verdict, std::string_view words) {
     const auto count = std::ranges::count(others, verdict,
                                           [](const Comparison* c) { return c->overload->verdict; });
-    if (count > 0) parts.push_back(fmt::format("{} {}", count, words));
+    if (count == 0) return;
+    const std::string who =
+        others.size() == 1 ? names.RowOf(others[0]->pair.of) : std::to_string(count);
+    parts.push_back(fmt::format("{} {}", who, words));
   };
   add(Fairness::kLoses, "lost");
   add(Fairness::kFair, "proved fair");
   add(Fairness::kUnclear, "stayed unclear");
   add(std::nullopt, "got no verdict");
-  return fmt::format("of {}, {}", Counted(others.size(), "other row"), Listed(parts));
+  return others.size() == 1 ? parts[0]
+                            : fmt::format("of {} other rows, {}", others.size(), Listed(parts));
 }
 
 }  // namespace
@@ -100,7 +104,8 @@ std::string OverloadSentence(const Section& section, const GroupNames& names,
           parts.empty() ? ", to within " + Percent(stats::kFairWithin, 0) + " of the ideal" : ""));
     }
     if (count < rows.size())
-      parts.push_back(Tally({rows.begin() + static_cast<std::ptrdiff_t>(count), rows.end()}));
+      parts.push_back(
+          Tally({rows.begin() + static_cast<std::ptrdiff_t>(count), rows.end()}, names));
     return Setting(study, names, worst.pair) + ", " + Join(parts, "; ");
   };
   // Leaves two lines for the cause.

@@ -152,6 +152,8 @@ TEST(Verdicts, DisturbedRunsAreSetApartIfThreeRemain) {
              {"ULE 2 3 3.960", "set apart", "2 of 5 under ULE at n = 2"});
   EXPECT_EQ(JsonOf(disturbed_from(3))["groups"][0]["disturbed"], 2);
   ExpectSays(Collect(disturbed_from(2)).out, {"ULE 2 5 4.000", "runs that were kept"});
+  EXPECT_THAT(FindingOf(disturbed_from(0) + FiveRuns("ULE", 3, 3)), HasSubstr("not quiet"));
+  EXPECT_THAT(FindingOf(disturbed_from(3) + FiveRuns("ULE", 3, 3)), Not(HasSubstr("not quiet")));
 }
 
 Change Scoring(double scale, const std::string& workload = "bench",
