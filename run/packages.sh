@@ -38,9 +38,9 @@ if [ "$(uname -s)" = FreeBSD ]; then
   packages_of() { freebsd_packages "$1"; }
   # On a new system any other use of pkg stops to ask, unseen, whether to fetch pkg itself.
   is_installed() { pkg -N >/dev/null 2>&1 && pkg info -e "$1"; }
-  # pkg settles a conflict by removing a package, and sees one only after it has fetched the files.
+  # pkg settles a conflict by removing a package, and sees one only while it has the files fetched.
   install_command() {
-    echo "env ASSUME_ALWAYS_YES=yes pkg install -F$1 &&" \
+    echo "env ASSUME_ALWAYS_YES=yes AUTOCLEAN=no pkg install -F$1 &&" \
       "! pkg install -n$1 | grep -A 9 'to be REMOVED' && pkg install -y$1"
   }
 elif command -v apt-get >/dev/null; then

@@ -7,14 +7,14 @@ function list(study, heading, wanted,    i, key, verdict, note) {
   for (i = 1; i <= count[study]; i++) {
     key = study SUBSEP variant[study, i]
     verdict = verdicts[key] == "" ? "unclear" : verdicts[key]
-    if (verdict == "fair" && slower_than[work[study], variant[study, i]] == unchanged[work[study]]) {
+    if (verdict == "fair" && slower_than[work[study], variant[study, i], unchanged[work[study]]]) {
       verdict = "levels"
     }
     if (verdict != wanted) continue
     if (heading != "") print heading
     heading = ""
     note = verdict == "loses" && high[key] < low[study, "default"] ? ", less than before" : ""
-    printf "  %-38s %s%s\n", name[key], loss[key], note
+    printf "  %-38s %s%s\n", name[key], loss[key], (key in aside) ? aside[key] : note
   }
 }
 
@@ -22,10 +22,12 @@ function list(study, heading, wanted,    i, key, verdict, note) {
 { this_work = $1 SUBSEP $2 SUBSEP $3 SUBSEP $4 SUBSEP $5 SUBSEP $6 }
 
 # A variant can come level with its own runs at cpus ranks by slowing those down.
-$7 == $6 && $13 == "slower" { slower_than[this_work, $8] = $14 }
+# The unchanged scheduler is its baseline or, beside another scheduler, its stock.
+$7 == $6 && $13 == "slower" { slower_than[this_work, $8, $14] = 1 }
+$7 == $6 && $15 == "slower" { slower_than[this_work, $8, $16] = 1 }
 $7 == $6 && $8 == "default" {
-  unchanged[this_work] = $15
-  if ($16 != "") steps[this_work] = sprintf(", in steps of %.3g s", $16)
+  unchanged[this_work] = $17
+  if ($18 != "") steps[this_work] = sprintf(", in steps of %.3g s", $18)
 }
 
 $9 != "" {
@@ -48,6 +50,8 @@ $9 != "" {
   low[key] = $10 + 0
   high[key] = $11 + 0
   loss[key] = percent($9) "%" ($10 == "" ? "" : " (" percent($10) " to " percent($11) "%)")
+  # This figure leaves out what the tasks themselves cost, which the verdict does not.
+  if ($12 == "loses" && low[key] <= 1) aside[key] = ", but loses once the tasks' own cost counts"
   if (gate == $1 && $8 == "default" && $12 == "loses") print "loses"
 }
 
@@ -66,7 +70,7 @@ END {
       continue
     }
     verdict = verdicts[study, "default"]
-    print "As it is, it takes " loss[study, "default"] " longer than a fair scheduler."
+    print "As it is, it takes " loss[study, "default"] " longer than a fair scheduler" aside[study, "default"] "."
     if (verdict == "loses") {
       list(study, "These remove the loss:", "fair")
       list(study, "These hide it, by making the run with one rank fewer slower:", "levels")

@@ -85,7 +85,7 @@ tuned() { eval "as_it_is $variants \"\$@\""; }
 # conclude [gate]
 conclude() {
   groups=$(columns scheduler label workload_id wait steps cpus n variant \
-    rest rest_low rest_high verdict_vs_ideal verdict baseline row step_s) || exit
+    rest rest_low rest_high verdict_vs_ideal verdict baseline stock_verdict stock row step_s) || exit
   printf '%s\n' "$groups" | awk -F '\t' -v gate="${1:+$scheduler}" -f "$here/balancer.awk"
 }
 

@@ -23,25 +23,38 @@ class Balancer : public Experiment {
     folder.Write("tree/sysctl/" + name, fmt::format("int rw {}", value));
   }
 
-  /// Puts six rounds in place of the one that was run, with these losses at cpus+1 ranks: each
-  /// variant's mean and its spread. Real ones would take minutes to settle.
-  void MakeUp(const std::map<std::string, std::pair<double, double>>& losses) {
+  struct Loss {
+    double crowded;      ///< At cpus+1 ranks.
+    double fitting = 0;  ///< At cpus ranks.
+    double spread = 0.001;
+  };
+
+  /// Puts six rounds with each variant's loss in place of the one that was run: real ones would
+  /// take minutes to settle. The same runs under 4BSD make another scheduler the baseline.
+  void MakeUp(const std::map<std::string, Loss>& losses, bool also_4bsd = false) {
     std::string lines;
     for (record::Run run : support::Records(folder, "results-balancer")) {
       if (run.sweep.value().round > 0) continue;
-      const auto [mean, spread] = losses.at(run.variant.substr(run.variant.rfind('.') + 1));
+      const Loss loss = losses.at(run.variant.substr(run.variant.rfind('.') + 1));
       const bool overloaded = run.n > run.cpus;
       const double ideal =
           overloaded ? (*run.cpus + 1.0) / *run.cpus / *run.cpus : 1.0 / (*run.cpus - 1);
       const std::string id = run.run_id;
       for (int round = 0; round < 6; ++round) {
-        const double noise = (round % 2 == 0 ? 1 : -1) * (overloaded ? spread : 0.001);
+        const double noise = (round % 2 == 0 ? 1 : -1) * (overloaded ? loss.spread : 0.001);
         run.run_id = id + std::to_string(round);
         run.sweep.value().round = round;
         run.budget = {.useful = record::Seconds(10)};
         run.ideal = run.budget->useful * ideal;
-        run.wall = *run.ideal * (1 + noise + (overloaded ? mean : 0));
+        run.wall = *run.ideal * (1 + noise + (overloaded ? loss.crowded : loss.fitting));
         lines += record::ToJsonLine(run);
+        if (!also_4bsd || run.variant != "default") continue;
+        record::Run other = run;
+        other.run_id += "b";
+        other.scheduler = "4BSD";
+        other.host.value().boot_id = "another";
+        other.sweep.value().id += "b";
+        lines += record::ToJsonLine(other);
       }
     }
     folder.Write("results-balancer/runs.jsonl", lines);
@@ -56,32 +69,38 @@ TEST_F(Balancer, TriesTheTunablesOnlyAfterALossAndSaysWhichRemoveIt) {
   AddSysctl("kern.sched.balance_interval", 13);
   AddSysctl("kern.sched.steal_thresh", 2);
   AddSysctl("kern.sched.always_steal", 0);
+  AddSysctl("kern.sched.affinity", 1);
   Run("");
   ASSERT_EQ(outcome.status, 0) << outcome.err;
   EXPECT_THAT(outcome.err.substr(0, outcome.err.find("[1/")),
               HasSubstr("\n  kern.sched.balance_interval=1, now 13\n"
                         "  kern.sched.steal_thresh=1, now 2\n"
-                        "  kern.sched.always_steal=1, now 0\n"));
+                        "  kern.sched.always_steal=1, now 0\n"
+                        "  kern.sched.affinity=0, now 1\n"));
   EXPECT_THAT(outcome.out, HasSubstr("It is unclear whether there is a loss"));
 
-  MakeUp({{"default", {0.005, 0.001}}});
+  MakeUp({{"default", {0.005}}});
   Run("");
   EXPECT_THAT(outcome.out, HasSubstr("there is no loss to remove"));
   EXPECT_THAT(outcome.err, HasSubstr("No tunable was changed"));
 
-  MakeUp({{"default", {0.18, 0.001}}});
+  MakeUp({{"default", {0.18}}});
   Run("");
   EXPECT_EQ(folder.Read("tree/sysctl/kern.sched.balance_interval"), "int rw 13");
 
-  MakeUp({{"default", {0.18, 0.001}},
-          {"balance_interval=1", {0.005, 0.001}},
-          {"steal_thresh=1", {0.10, 0.001}},
-          {"always_steal=1", {0.02, 0.2}}});
+  MakeUp({{"default", {0.18}},
+          {"balance_interval=1", {0.005}},
+          {"affinity=0", {.crowded = 0.18, .fitting = 0.18}},
+          {"steal_thresh=1", {0.10}},
+          {"always_steal=1", {.crowded = 0.02, .spread = 0.2}}},
+         /*also_4bsd=*/true);
   Run("");
   EXPECT_THAT(outcome.out, testing::ContainsRegex(
                                "As it is, it takes 18.0% [^\n]* longer than a fair scheduler.\n"
                                "These remove the loss:\n"
                                "  kern.sched.balance_interval=1 +0.5% [^\n]*\n"
+                               "These hide it[^\n]*\n"
+                               "  kern.sched.affinity=0 +0.0% [^\n]*\n"
                                "These do not remove it:\n"
                                "  kern.sched.steal_thresh=1 +10.0% [^\n]*less than before\n"
                                "These are unclear[^\n]*\n"

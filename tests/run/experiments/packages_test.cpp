@@ -23,7 +23,7 @@ class Packages : public Experiment {
     Fake("uname", "echo FreeBSD");
     Fake("pkg", R"(case "$1 $2" in
       'info -e') tr ' ' '\n' <installed | grep -qx "$3" ;;
-      'install -F') touch fetched ;;
+      'install -F') [ "$AUTOCLEAN" = yes ] || touch fetched ;;
       'install -n') [ ! -e fetched ] || cat conflict 2>/dev/null; exit 1 ;;
       install*) echo "$@" >>calls ;;
     esac)");
@@ -52,6 +52,7 @@ TEST_F(Packages, TheOpenMpiOfMpiHomeIsUsed) {
 
 TEST_F(Packages, NothingIsInstalledIfPkgWouldRemoveAPackage) {
   BeFreeBsd();
+  settings += " AUTOCLEAN=yes";
   folder.Write("conflict", "Installed packages to be REMOVED:\n\topenmpi3: 3.1.6\n");
   EXPECT_EQ(Install("sweep", "openmpi3"), "");
   EXPECT_EQ(outcome.status, 1);

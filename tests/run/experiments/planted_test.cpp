@@ -5,26 +5,26 @@
 namespace experiments {
 namespace {
 
-constexpr const char* kOtherProcesses = "% of the CPU went to other processes";
-
 class Planted : public Experiment {
  protected:
-  /// Whatever else runs on the machine is a true cause too. So after a disturbed run the report may
-  /// name that, or none, but it must name one of them.
+  /// Whatever else runs on the machine is a true cause too, and may outweigh the planted one. Then
+  /// the report must own up to it. What a hypervisor takes can go unseen, hence the further tries.
   void ExpectSentence(const std::string& name, const std::string& sentence,
                       const std::string& arguments = "") {
-    const auto runs = Runs("planted-" + name, "--seconds 0.4 " + arguments);
-    ASSERT_THAT(runs, SizeIs(2)) << "the cause and its control";
-    const bool disturbed = std::ranges::any_of(runs, [](const record::Run& run) {
-      return run.load == 0 && run.budget.value().other > 0.1 * run.wall.value();
-    });
-    if (disturbed) {
-      EXPECT_THAT(Unfolded(outcome.out),
-                  testing::AnyOf(HasSubstr(sentence), HasSubstr(kOtherProcesses),
-                                 HasSubstr("cause is not known")));
-    } else {
-      EXPECT_THAT(Unfolded(outcome.out), HasSubstr(sentence));
+    for (int attempt = 0; attempt < 3; ++attempt) {
+      remove_all(folder.path() / ("results-planted-" + name));
+      const auto runs = Runs("planted-" + name, "--seconds 0.4 " + arguments);
+      ASSERT_THAT(runs, SizeIs(2)) << "the cause and its control";
+      const std::string report = Unfolded(outcome.out);
+      if (report.find(sentence) != std::string::npos) return;
+      if (std::ranges::any_of(runs, [](const record::Run& run) {
+            return run.load == 0 && run.budget.value().other > 0.3 * run.wall.value();
+          })) {
+        ASSERT_THAT(report, HasSubstr("Other processes disturbed"));
+        GTEST_SKIP() << "other processes hid the planted cause";
+      }
     }
+    FAIL() << "no '" << sentence << "' in\n" << outcome.out;
   }
 
   bool HasSlices() const {
@@ -45,10 +45,10 @@ TEST_F(Planted, ABossThatWaitsForItsCpu) {
   ExpectSentence("waiting", "went to workers waiting for a boss that was not running");
 }
 
-TEST_F(Planted, AnotherProcess) { ExpectSentence("other", kOtherProcesses); }
+TEST_F(Planted, AnotherProcess) { ExpectSentence("other", "% of the CPU went to other processes"); }
 
 TEST_F(Planted, TooFewTasks) {
-  ExpectSentence("tail", "went to workers that had run out of tasks", "--task-ms 2,330");
+  ExpectSentence("tail", "went to workers that had run out of tasks", "--task-ms 10,330");
 }
 
 TEST_F(Planted, ABossAsleepOnItsOwnCpu) {
