@@ -21,10 +21,10 @@ std::size_t ReadAnyFormat(Lines lines, CsvReader& csv, ReadState& state) {
   if (lines[0].text.empty()) return 0;
   // reverbmp's block holds a pair, so it goes first.
   for (const auto reader :
-       {ReadReverbmp,  ReadBuildLog,  ReadPair,       ReadBsdTime,   ReadPosixTime, ReadTcshTime,
-        ReadZshTime,   ReadGnuTime,   ReadGnuVerbose, ReadBuildLine, ReadSysbench,  ReadFfmpeg,
-        ReadHyperfine, ReadHackbench, ReadPerfBench,  ReadPerfStat,  ReadSchbench,  ReadStressNg,
-        ReadPhoronix,  ReadNas,       ReadTop,        ReadSummary,   ReadTable}) {
+       {ReadReverbmp, ReadBuildLog,  ReadPair,      ReadBsdTime,    ReadPosixTime, ReadTcshTime,
+        ReadFishTime, ReadZshTime,   ReadGnuTime,   ReadGnuVerbose, ReadBuildLine, ReadSysbench,
+        ReadFfmpeg,   ReadHyperfine, ReadHackbench, ReadPerfBench,  ReadPerfStat,  ReadSchbench,
+        ReadStressNg, ReadPhoronix,  ReadNas,       ReadTop,        ReadSummary,   ReadTable}) {
     if (const std::size_t used = reader(lines, state)) return used;
   }
   return csv.Read(lines, state);
@@ -92,6 +92,7 @@ Result Read(std::string_view text, const Options& options) try {
   ApplyFlags(state);
   KeepUnlikeRunsApart(state);
   WarnOfMixedCommands(state);
+  WarnOfMixedTitles(state);
   WarnOfClusters(state);
   WarnOfUnnamedRuns(state);
 

@@ -60,6 +60,13 @@ void ReadState::Add(FoundRun record) {
     }
     if (summaries.back().section == record.place.section) return;
   }
+  if (const int line = labels.current().means_line;
+      record.source == Source::kListing && line > last_means_line) {
+    last_means_line = line;
+    Say(line, Severity::kWarning,
+        "this speaks of a mean or the like, but each figure below counts as one run; if they sum "
+        "up several, give the single runs");
+  }
   if (record.source != Source::kReverbmp) {
     for (Remark& doubt : labels.TakeDoubts()) remarks.push_back(std::move(doubt));
   }

@@ -75,6 +75,7 @@ struct ReadState {
   /// An earlier pass found a figure whose comma can only be a decimal mark.
   bool uses_decimal_comma = false;
   bool saw_decimal_comma = false;
+  int last_means_line = 0;  ///< That has had its warning.
   LabelFlow labels;
   std::deque<FoundRun> records;
   std::vector<Remark> remarks;

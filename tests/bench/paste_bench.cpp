@@ -52,7 +52,18 @@ int main() try {
       {"", "ULE:\n$ x\n1 real 1 user 1 sys\nULE:\n1 real 1 user 1 sys\n"},
       {"", "$ x @\nreal 1\n"},
       {"", "$ sysctl sched.@=1\nreal 1\n"},
-      {"", "$ uname\n@\nreal 1\n"}};
+      {"", "$ uname\n@\nreal 1\n"},
+      {"", "Title @:\nreal 1\n"},
+      {"", "$ echo @ > /sys/a/b@\n$ ./x@\n$ time a\nreal 1\n"},
+      {"$ for j in 1; do time a $j; done\n", "real 1\n"},
+      {"", "stage 1.1: a\n$ x\n"},
+      {"", "Performance counter stats for 'a':\n# b\n"},
+      {"", "NAS Parallel Benchmarks - CG Benchmark\nx\n"},
+      {"", "pts/a-1\n1.5\n"},
+      {"", "stress-ng: info: [1] cpu 1 1 1 1 1 1\n"},
+      {"", "Latency percentiles (usec) runtime @ (s)\n99.0th: 1\n"},
+      {"", "real 1\nPID S %CPU TIME COMMAND\n1 R 99 1:00 a\n2 R 99 1:00 a\n"},
+      {"| a | ULE (s) | 4BSD (s) |\n|-|-|-|\n", "| x@ | 1 | 2 |\n"}};
   double worst = 0;
   for (const auto& [start, piece] : shapes) {
     worst = std::max(worst, LeastTicksToRead(ShapedText(start, piece, 30'000)) /

@@ -16,7 +16,8 @@ Words ShellWords(std::string_view text) {
   char quote = 0;
   for (std::size_t i = 0; i <= text.size(); ++i) {
     if (i == text.size() || (text[i] == ' ' && quote == 0)) {
-      const std::string_view word = Trim(text.substr(start, i - start), "\"'(){}\\");
+      std::string_view word = text.substr(start, i - start);
+      word = Trim(word, Contains(word, "$") ? "\"'\\" : "\"'(){}\\");
       if (!word.empty()) words.push_back(word);
       start = i + 1;
     } else if (text[i] == quote) {
@@ -55,10 +56,17 @@ Purpose PurposeOf(std::string_view statement) {
   if (wrapping.words == words.size())
     return wrapping.terms.empty() ? Purpose::kAside : Purpose::kChore;
   const std::string_view program = BaseName(words[wrapping.words]);
+  const auto sets_unseen = [](std::string_view word) {
+    return word.starts_with("-p") || IsAnyOf(Before(word, "="), {"-f", "--load", "--system"}) ||
+           (Contains(word, "=") && !SetsTunable(word) && !word.starts_with("kern.sched.name"));
+  };
+  if (program == "sysctl" && std::ranges::any_of(words, sets_unseen)) return Purpose::kChore;
   // A program that is missing here is safe: it keeps runs apart.
-  if (IsAnyOf(program, {"for", "done", "sysctl", "uname", "top", "ps", "ls", "pwd", "date",
-                        "uptime", "nproc", "sleep", "sync", "clear", "!!"}) ||
-      (program.ends_with("make") && Contains(words.back(), "clean")) || TouchesTunable(statement)) {
+  if (IsAnyOf(program, {"for", "done", "sysctl", "uname", "top", "ps", "ls", "pwd", "date", "free",
+                        "df", "uptime", "nproc", "sleep", "sync", "clear", "!!"}) ||
+      (program.ends_with("make") && Contains(words.back(), "clean")) ||
+      (words.back() == "clean" && IsAnyOf(program, {"ninja", "cargo"})) ||
+      TouchesTunable(statement)) {
     return Purpose::kAside;
   }
   return IsAnyOf(program, {"cd", "echo", "rm", "export"}) ? Purpose::kChore : Purpose::kWork;
@@ -155,9 +163,14 @@ Command ParseCommand(std::string_view text) {
   command.loops = Mentions(text, {"do"});
   command.varies = UsesVariable(statements);
   for (std::size_t i = 0; i < statements.size(); ++i) {
-    if (i != chosen && purposes[i] != Purpose::kAside) {
-      command.errands.push_back(DistinctLabel(Trim(statements[i])));
-    }
+    if (purposes[i] == Purpose::kAside || Trim(statements[i]) == Trim(statements[chosen])) continue;
+    command.errands.push_back(DistinctLabel(Trim(statements[i])));
+    if (purposes[i] != Purpose::kTimed) continue;
+    // Nothing says which run is which statement's, so they keep only what both share.
+    const Command other = ParseStatement(statements[i]);
+    command.varies = true;
+    if (other.n != command.n) command.n.reset();
+    if (other.workload != command.workload) command.workload.clear();
   }
   return command;
 }

@@ -24,7 +24,7 @@ struct Command {
   bool lacks_program = false;  ///< An mpirun command that mail has wrapped.
   bool is_aside = false;       ///< It only looks, tidies up or sets a tunable, so it is no run's.
   bool loops = false;
-  bool varies = false;  ///< It uses a variable, so its runs may each do something else.
+  bool varies = false;  ///< By a variable, or by timing two things: its runs may all differ.
 };
 
 Command ParseCommand(std::string_view text);

@@ -15,7 +15,7 @@ bool IsKnownProgram(std::string_view word) {
   return IsWrapper(word) || word.starts_with("./") || word.starts_with("../") ||
          KnownWorkloads({name}) == name ||
          IsAnyOf(name, {"make", "gmake", "ninja", "stress-ng", "sysctl", "uname", "reboot", "echo",
-                        "cat", "cd", "for"});
+                        "printf", "cat", "cd", "for"});
 }
 
 bool IsOptionOrPath(std::string_view word) {
@@ -64,7 +64,7 @@ bool ReadsAsCommand(std::string_view text, bool any_program) {
          (*program == "make" && words.size() == 2);
 }
 
-enum class Prompt { kNo, kPerhaps, kYes };
+enum class Prompt { kNo, kBeforeTime, kPerhaps, kYes };
 
 Prompt AsPrompt(std::string_view text, int words) {
   // The arrows and the lambda of popular prompt themes.
@@ -73,6 +73,8 @@ Prompt AsPrompt(std::string_view text, int words) {
   }
   const char mark = text.back();
   if (text == "+") return Prompt::kPerhaps;
+  // Other themes end in any symbol, but so do the bullets that programs print.
+  if (static_cast<unsigned char>(mark) > '~') return Prompt::kBeforeTime;
   if (!Contains("$%#>", {&mark, 1}) || Contains(text, "<") || Contains(text, "://")) {
     return Prompt::kNo;
   }
@@ -81,8 +83,11 @@ Prompt AsPrompt(std::string_view text, int words) {
   const bool names_folder = Contains(last, ":/") || Contains(last, ":~") || last.starts_with('~') ||
                             last.starts_with('/');
   const bool is_bracketed = body.starts_with('[') && body.ends_with(']');
-  if (mark == '>' && text.ends_with(" >")) return words == 2 ? Prompt::kPerhaps : Prompt::kNo;
-  if (mark == '%' && !body.empty() && IsDigit(last.front())) return Prompt::kNo;
+  // These are mostly a redirection and a percentage.
+  if (text.ends_with(" >")) return words == 2 ? Prompt::kPerhaps : Prompt::kBeforeTime;
+  if (mark == '%' && !body.empty() && IsDigit(last.front())) {
+    return Contains(last, "@") ? Prompt::kYes : Prompt::kBeforeTime;
+  }
   if (Contains(body, "@") || (words <= 3 && (names_folder || is_bracketed))) return Prompt::kYes;
   // On its own, '#' mostly starts a comment or a heading.
   const bool is_plain = text.ends_with('$') || text.ends_with("$>") || mark == '%';
@@ -119,18 +124,20 @@ std::optional<std::string_view> TypedCommand(std::string_view line) {
     end = line.find(' ', end + 1);
     if (end == std::string_view::npos) break;
     const Prompt prompt = AsPrompt(line.substr(0, end), words);
-    if (prompt == Prompt::kNo) continue;
-    if (words > 1 && BareCommand(line)) break;
     const std::string_view command = line.substr(end + 1);
+    if (prompt == Prompt::kNo || (prompt == Prompt::kBeforeTime && !command.starts_with("time "))) {
+      continue;
+    }
+    if (words > 1 && BareCommand(line, false)) break;
     if (prompt == Prompt::kYes || ReadsAsCommand(command, line[0] != '+')) return command;
   }
   return std::nullopt;
 }
 
-std::optional<std::string_view> BareCommand(std::string_view line) {
+std::optional<std::string_view> BareCommand(std::string_view line, bool any_program) {
   line = Trim(line, "`");
   if (line.starts_with("sysctl ") && Contains(line.substr(line.rfind(' ')), "=")) return line;
-  return ReadsAsCommand(line, false) ? std::optional(line) : std::nullopt;
+  return ReadsAsCommand(line, any_program) ? std::optional(line) : std::nullopt;
 }
 
 }  // namespace paste

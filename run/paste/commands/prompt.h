@@ -10,6 +10,7 @@ namespace paste {
 std::optional<std::string_view> TypedCommand(std::string_view line);
 
 /// The command, if the line reads as one without a prompt. make echoes such lines too.
-std::optional<std::string_view> BareCommand(std::string_view line);
+/// With `any_program`, an option or a path is enough after a name that we do not know.
+std::optional<std::string_view> BareCommand(std::string_view line, bool any_program);
 
 }  // namespace paste

@@ -41,17 +41,21 @@ struct FileAccess {
   std::string value;  ///< Empty if it reads.
 };
 
-/// "echo 1 > FILE", "echo 1 | sudo tee FILE" or "cat FILE".
+/// "echo 1 > FILE", "printf 1 | sudo tee FILE", "tee FILE <<< 1" or "cat FILE".
 FileAccess ParseFileAccess(std::string_view statement) {
   const Words words = Split(Before(Before(statement, " #"), " >/dev/null"), " \"'>|");
   const auto file = std::ranges::find_if(words, [](auto word) { return !TunableAt(word).empty(); });
   if (file == words.end() || file == words.begin()) return {};
   if (file[-1] == "cat" && file + 1 == words.end()) return {.name = TunableAt(*file)};
-  const auto echo = std::find(words.begin(), file, "echo");
-  if (echo == file || (file + 1 != words.end() && file[1] != "/dev/null")) return {};
-  Words value(echo + 1, file);
+  const auto echo = std::find_if(words.begin(), file, [](auto word) {
+    return IsAnyOf(word, {"echo", "printf"});
+  });
+  Words value;
+  if (words.end() - file == 3 && file[1] == "<<<") value = {file[2]};
+  if (echo != file && (file + 1 == words.end() || file[1] == "/dev/null")) value = {echo + 1, file};
+  for (std::string_view& word : value) word = Before(word, "\\n");
   std::erase_if(value, [](auto word) {
-    return IsAnyOf(word, {"-n", "-a", "sudo", "doas", "tee"});
+    return word.starts_with('%') || IsAnyOf(word, {"", "-n", "-a", "sudo", "doas", "tee"});
   });
   if (value.empty()) return {};
   FileAccess access{TunableAt(*file), Join(value, ",")};

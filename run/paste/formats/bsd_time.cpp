@@ -15,8 +15,8 @@ std::size_t ReadBsdTime(Lines lines, ReadState& state) {
     for (const std::string_view word : Split(lines[used++].text)) words.push_back(word);
   }
   for (std::string_view& word : words) word = word.substr(0, word.find_last_not_of(",;.") + 1);
-  if (words.size() < kWords || words[1] != "real" || words[3] != "user" || words[5] != "sys" ||
-      !HasDigit(lines[0].text)) {
+  if (words.size() < kWords || words[1] != "real" || words[3] != "user" ||
+      !IsAnyOf(words[5], {"sys", "system"}) || !HasDigit(lines[0].text)) {
     return 0;
   }
   FoundRun record = state.Begin(lines[0], Source::kTimeCommand);

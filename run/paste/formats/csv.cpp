@@ -27,20 +27,35 @@ bool AdoptUnits(CsvHeader& header, Lines lines) {
   return adopted;
 }
 
+bool NumbersRepeats(std::string_view column) {
+  return Names(column).empty() ||
+         Mentions(Replaced(column, "_", " "),
+                  {"run",    "trial",      "iter",   "iteration", "iterations", "rep",
+                   "repeat", "repetition", "round",  "sample",    "attempt",    "pass",
+                   "try",    "seed",       "i",      "id",        "index",      "no",
+                   "nr",     "num",        "number", "seq",       "pid"});
+}
+
 bool SumsUpRows(const CsvHeader& header, const Strings& cells) {
   // Our own rows are runs, and their labels are free text.
   if (header.columns.contains(Column::kStatus) && header.columns.contains(Column::kWorkloadId))
     return false;
   const auto sums_up = [](const std::string& cell) {
     // The last three are Google Benchmark's.
-    return IsAnyOf(Lower(Trim(cell, ":")), {"total", "totals", "sum"}) ||
-           Contains(cell, "\u00B1") || Contains(cell, "+-") || Contains(cell, "+/-") ||
+    return Contains(cell, "\u00B1") || Contains(cell, "+-") || Contains(cell, "+/-") ||
            (IsShort(cell) && NamesAStatistic(cell)) || cell.ends_with("_cv") ||
            cell.ends_with("_BigO") || cell.ends_with("_RMS");
   };
-  return std::ranges::any_of(cells, sums_up) ||
-         IsAnyOf(Lower(Trim(cells[0], ":.")),
-                 {"min", "max", "minimum", "maximum", "best", "worst", "sd"});
+  // Elsewhere, "min" may be a unit and "max" a setting.
+  const auto names_row = [&](const CsvHeader::Field& field) {
+    return (NumbersRepeats(field.name) || Mentions(field.name, {"stat", "statistic", "type"})) &&
+           NamesASummaryRow(cells[field.index]);
+  };
+  return std::ranges::any_of(cells, sums_up) || NamesASummaryRow(cells[0]) ||
+         std::ranges::any_of(header.others, names_row) ||
+         std::ranges::any_of(cells, [](const auto& cell) {
+           return IsAnyOf(Lower(cell), {"total", "totals", "sum"});
+         });
 }
 
 /// Words from a column that we do not know name the scheduler, or else count as a title.
@@ -55,11 +70,16 @@ void ReadOtherColumns(const CsvHeader& header, const Strings& cells, FoundRun& r
     const std::string name = Lower(field.name);
     const bool is_figure = LooksNumeric(cell) && !IsKernelRelease(cell) &&
                            !Mentions(name, {"kernel", "version", "release"});
-    if (is_figure && (SetsTunable(name + "=1") || IsAnyOf(name, {"hz", "nice", "groups", "cores",
-                                                                 "clients", "workers", "size"}))) {
+    // People put what they set before what they measured. A long number is a date or a counter.
+    constexpr std::size_t kLongestSetting = 3;
+    const bool is_setting = field.index < header.FirstFigure() && cell.size() <= kLongestSetting &&
+                            ParseWhole(cell) && !NumbersRepeats(name);
+    if (is_figure &&
+        (is_setting || SetsTunable(name + "=1") ||
+         IsAnyOf(name, {"hz", "nice", "groups", "cores", "clients", "workers", "size"}))) {
       AddTitle(record, name + "=" + cell);
     }
-    if (is_figure ||
+    if (is_figure || name.ends_with("unit") ||
         IsAnyOf(name, {"note", "notes", "comment", "comments", "remark", "remarks", "date", "id",
                        "run_id", "source", "file", "log", "run", "trial"})) {
       continue;
@@ -89,9 +109,10 @@ void ReadSeries(const CsvHeader& header, const Strings& cells, std::optional<Sec
       record.run.wall = figures.Typed(cell, field.unit ? field.unit : row_unit);
     } else if (NamesARate(cells[0])) {
       figures.SetRate(cell, "rate");
+    } else if (header.lead_in_unit) {
+      record.run.wall = figures.Typed(cell, header.lead_in_unit);
     } else {
-      figures.SetCell(cell,
-                      state.labels.current().in_seconds ? Unit::kSeconds : state.options.unit);
+      figures.SetCell(cell, state.options.unit);
     }
     state.Add(std::move(record));
   }
@@ -185,13 +206,21 @@ void CsvReader::ReadRow(const CsvHeader& header, const Strings& cells, const Lin
   const auto time = [&](Column column) -> std::optional<Seconds> {
     if (IsAnyOf(cell(column), {"", "-"})) return std::nullopt;
     std::optional<Seconds> stated = header.columns.at(column).unit;
+    for (const CsvHeader::Field& field : header.others) {
+      // A column such as wall_unit.
+      if (!field.name.ends_with("unit")) continue;
+      const auto owner = ParseColumnName(Before(field.name, "unit"));
+      if (!owner || owner->column != column) continue;
+      return figures.Typed(cell(column), ParseUnit(cells[field.index]));
+    }
     if (!stated && !unit.empty() && !row_unit && !header.columns.contains(Column::kMetric)) {
       state.Refuse(record, line.number,
                    fmt::format("{} is no unit of time; if it is a rate, head the figures 'metric'",
                                Excerpt(unit)));
     }
     if (!stated) stated = row_unit ? row_unit : LengthOf(state.options.unit);
-    if (!stated && (!header.needs_unit || state.labels.current().in_seconds)) stated = Seconds(1);
+    if (!stated) stated = header.lead_in_unit;
+    if (!stated && !header.needs_unit) stated = Seconds(1);
     return figures.Typed(cell(column), stated);
   };
   run.wall = time(Column::kWall);

@@ -103,6 +103,14 @@ bool HoldsRuns(const CsvHeader& header) {
 
 }  // namespace
 
+std::size_t CsvHeader::FirstFigure() const {
+  std::size_t first = series.empty() ? width : series.front().index;
+  for (const auto& [column, field] : columns) {
+    if (column >= Column::kWall && column <= Column::kMetric) first = std::min(first, field.index);
+  }
+  return first;
+}
+
 bool NamesARate(std::string_view name) {
   const std::string lower = Lower(Trim(name, ")] "));
   return lower.ends_with("/s") || lower.ends_with("/sec") ||
@@ -140,7 +148,8 @@ std::optional<CsvHeader> ReadCsvHeader(Lines lines, ReadState& state) {
       header.others.push_back(UnknownField(i, row.cells[i]));
     }
   }
-  header.needs_unit = header.IsDrawn();
+  header.needs_unit = header.IsDrawn() || state.labels.current().saw_other_unit;
+  header.lead_in_unit = state.labels.current().unit;
   const std::size_t below = lines.size() > 2 && IsRule(lines[1].text) ? 2 : 1;
   Strings first_row = SplitCsvRow(lines.subspan(below, 1), separator).cells;
   // Blanks align much that is no table of runs.
@@ -159,6 +168,12 @@ std::optional<CsvHeader> ReadCsvHeader(Lines lines, ReadState& state) {
   // Prose can have "mean" between its commas too.
   const bool is_table = HoldsRuns(header) || (sums_up && header.width > 1 &&
                                               (is_ruled || (separator != ' ' && !row.spaced)));
+  if (!is_table && header.columns.contains(Column::kScheduler) && header.width > 1 &&
+      (is_ruled || (separator != ' ' && !row.spaced)) && HasFigure(first_row)) {
+    state.Say(lines[0].number, Severity::kWarning,
+              "this table is left out, as no column is known to hold the runs' figures; head that "
+              "one like wall_s or wall_ms, or metric for a rate");
+  }
   if (!is_table || (header.width == 1 && lines[0].text.starts_with('#')) ||
       !RowsFollow(lines, separator, header.width)) {
     return std::nullopt;

@@ -24,6 +24,7 @@ struct CsvHeader {
   bool spaced = false;  ///< A space follows the separator, as it does in prose.
   bool usable = true;
   bool needs_unit = false;  ///< Nothing makes seconds the custom for its bare numbers.
+  std::optional<Seconds> lead_in_unit;
   std::map<Column, Field> columns;
   std::vector<Field> series;  ///< Where a row holds several runs: "ULE (s)", "Run 2".
   std::vector<Field> others;  ///< Unknown, but their words may tell runs apart: "Kernel".
@@ -31,6 +32,9 @@ struct CsvHeader {
 
   /// Made for people to read, so it ends where its rows do.
   bool IsDrawn() const { return separator == '|' || separator == ' '; }
+
+  /// The index of the first column of times or rates.
+  std::size_t FirstFigure() const;
 };
 
 /// Empty unless the first of `lines` is the header of a table of timings.

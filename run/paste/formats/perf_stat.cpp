@@ -34,11 +34,6 @@ bool ReadPerfTable(Lines block, ReadState& state) {
     const Words words = Split(line.text);
     if (words.size() != 3 || !words[1].starts_with('(') || !Trim(words[2], "#").empty()) continue;
     FoundRun record = BeginPerfRun(block[0], line, state);
-    // The program may have printed these runs itself.
-    if (!found && !state.records.empty() && state.records.back().source == Source::kProgram &&
-        state.records.back().place.section == record.place.section && record.place.timed) {
-      return true;
-    }
     record.run.wall = FieldReader(state, record, line.number).Printed(words[0]);
     state.Add(std::move(record));
     found = true;
@@ -66,7 +61,11 @@ std::size_t ReadPerfStat(Lines lines, ReadState& state) {
     }
   }
   if (Contains(lines[at].text, "+-") || lines[0].text.ends_with(" runs):")) {
-    if (!ReadPerfTable(lines.first(at), state)) {
+    const Place place = BeginPerfRun(lines[0], lines[at], state).place;
+    const bool program_printed_runs = place.timed && !state.records.empty() &&
+                                      state.records.back().source == Source::kProgram &&
+                                      state.records.back().place.section == place.section;
+    if (!program_printed_runs && !ReadPerfTable(lines.first(at), state)) {
       state.summaries.push_back({lines[0].number, "the output of perf stat -r",
                                  "that of perf stat -r with --table, or of one perf stat a run"});
     }

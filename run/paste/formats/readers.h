@@ -32,6 +32,7 @@ std::size_t ReadSysbench(Lines lines, ReadState& state);
 std::size_t ReadTable(Lines lines, ReadState& state);
 std::size_t ReadTcshTime(Lines lines, ReadState& state);
 std::size_t ReadTop(Lines lines, ReadState& state);
+std::size_t ReadFishTime(Lines lines, ReadState& state);
 std::size_t ReadZshTime(Lines lines, ReadState& state);
 
 /// A list is the whole text or nothing, so this takes all lines or none.

@@ -79,18 +79,14 @@ bool IsTableRow(const Words& cells, std::size_t width) {
   return HoldsOnlyFigures(cells) || (LooksNumeric(cells[0]) && 2 * figures >= cells.size());
 }
 
-/// What the text says that bare numbers are. A sysbench table "in seconds" could be either.
-std::optional<Unit> StatedUnit(const Labels& labels) {
-  if ((labels.workload == "sysbench") == labels.in_seconds) return std::nullopt;
-  return labels.in_seconds ? Unit::kSeconds : Unit::kRate;
+/// Whether the text says what bare numbers are. A sysbench table "in seconds" could be either.
+bool StatesUnit(const Labels& labels) {
+  return (labels.workload == "sysbench") != labels.unit.has_value();
 }
 
 void ReadTableRow(const TableHeading& heading, const Words& cells, const Line& line,
                   ReadState& state) {
-  if (NamesAStatistic(line.text) ||
-      IsAnyOf(Lower(Trim(cells[0], "*:")), {"min", "max", "sd", "total"})) {
-    return state.NoteMeans(line.number);
-  }
+  if (NamesAStatistic(line.text) || NamesASummaryRow(cells[0])) return state.NoteMeans(line.number);
   if (cells.size() != heading.width()) {
     state.Say(line.number, Severity::kUnreadable,
               fmt::format("the row has {} cells and its heading {}; write - for a missing run",
@@ -100,17 +96,19 @@ void ReadTableRow(const TableHeading& heading, const Words& cells, const Line& l
   FoundRun row = state.Begin(line, Source::kListing);
   if (heading.key_is_n) SetLabel(Column::kN, cells[0], line.number, row, state);
   if (row.spoiled) return;
-  const auto stated = StatedUnit(state.labels.current());
+  const Labels& labels = state.labels.current();
+  const bool stated = StatesUnit(labels);
   for (std::size_t i = 0; i < heading.columns.size(); ++i) {
     const std::string_view cell = cells[i + (heading.keyed ? 1 : 0)];
     if (cell == "-") continue;
     FoundRun record = row;
     SetLabel(Column::kScheduler, BoundedLabel(heading.columns[i]), line.number, record, state);
     FieldReader figures(state, record, line.number);
-    if (heading.units[i]) {
-      record.run.wall = figures.Typed(Trim(cell, "*"), heading.units[i]);
+    if (heading.units[i] || (stated && labels.unit)) {
+      record.run.wall =
+          figures.Typed(Trim(cell, "*"), heading.units[i] ? heading.units[i] : labels.unit);
     } else {
-      figures.SetCell(Trim(cell, "*"), stated ? stated : state.options.unit);
+      figures.SetCell(Trim(cell, "*"), stated ? Unit::kRate : state.options.unit);
     }
     state.Add(std::move(record));
   }
@@ -148,11 +146,14 @@ std::size_t ReadTable(Lines lines, ReadState& state) {
     ReadTableRow(heading, cells, lines[at], state);
     used = at + 1;
   }
-  const auto stated = StatedUnit(state.labels.current());
-  if (used > 0 && stated && state.options.unit && state.options.unit != stated) {
+  const Labels& labels = state.labels.current();
+  if (used > 0 && StatesUnit(labels) && state.options.unit &&
+      LengthOf(state.options.unit) != labels.unit) {
     state.Say(lines[0].number, Severity::kWarning,
               fmt::format("--unit does not apply here: the text makes this table's bare numbers {}",
-                          stated == Unit::kRate ? "rates" : "seconds"));
+                          !labels.unit                ? "rates"
+                          : labels.unit == Seconds(1) ? "seconds"
+                                                      : "times of its own unit"));
   }
   return used;
 }

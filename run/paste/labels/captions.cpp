@@ -32,20 +32,21 @@ std::string Gist(std::string_view line, std::string_view scheduler) {
     const std::string_view word = Trim(term, "=-_.!");
     if (numbers_a_repeat && Trim(word, "0123456789/").empty()) continue;
     numbers_a_repeat = IsAnyOf(word, {"run", "runs", "try", "pass", "round", "trial", "iteration",
-                                      "repeat", "attempt"}) ||
+                                      "repeat", "attempt", "sample"}) ||
                        (numbers_a_repeat && word == "of");
     if (numbers_a_repeat && !kept.empty() &&
         IsAnyOf(kept.back(), {"first", "second", "third", "another", "1st", "2nd", "3rd"})) {
       kept.pop_back();
     }
-    if (!numbers_a_repeat && KnownScheduler(word) != scheduler && KnownWorkloads({word}).empty() &&
-        CountOptions(Split(term), true).empty() &&
+    const bool is_label = KnownScheduler(word) == scheduler || !KnownWorkloads({word}).empty() ||
+                          !CountOptions(Split(Trim(term, ".!")), true).empty();
+    if (is_label && !kept.empty() && kept.back() == "with") kept.pop_back();
+    if (!numbers_a_repeat && !is_label &&
         !IsAnyOf(word, {"", "the", "my", "this", "and", "now", "again", "results", "under"})) {
       kept.push_back(term);
     }
   }
-  // As in "With ULE:" and "With -j8:".
-  return kept == Words{"with"} ? "" : DistinctLabel(Join(kept, " "));
+  return DistinctLabel(Join(kept, " "));
 }
 
 bool Captions::Add(Title title) {

@@ -5,8 +5,6 @@
 #include <functional>
 #include <utility>
 
-#include "run/paste/text/prose.h"
-
 namespace paste {
 
 Failure FailureIn(std::string_view line) {
@@ -15,7 +13,11 @@ Failure FailureIn(std::string_view line) {
       says("time: command terminated abnormally")) {
     return Failure::kOfNextRecord;
   }
-  const bool gave_up = line.starts_with("^C") || says("mpirun noticed that process") ||
+  const bool shell_says =
+      IsAnyOf(Before(line, " ("), {"Killed", "Terminated", "Aborted", "Segmentation fault"}) ||
+      (Before(line, ": ").ends_with("sh") && says(": command not found") && !says(": line "));
+  const bool gave_up = shell_says || line.starts_with("^C") || says("ninja: build stopped") ||
+                       says("mpirun noticed that process") ||
                        says("mpirun detected that one or more processes") ||
                        says("make: stopped in ") ||
                        ((says("make: *** ") || says("*** Error code ")) && !says("(ignored)"));
@@ -45,7 +47,7 @@ bool LabelFlow::Notice(Lines lines) {
     above_ = Above::kOther;
   } else if (line.text.empty()) {
     lead_in_.clear();
-    paragraph_has_command_ = paragraph_says_seconds_ = false;
+    paragraph_has_command_ = paragraph_has_unit_ = false;
     above_ = Above::kBlank;
   } else if (const Failure failure = FailureIn(line.text); failure != Failure::kNone) {
     failure_ = std::max(failure_, failure);
@@ -63,8 +65,9 @@ bool LabelFlow::Notice(Lines lines) {
     command_text_ = so_far + " " + line.text;
     ApplyCommand(ParseCommand(command_text_));
   } else {
-    if (!NoticeCaption(lines, above) && awaits_record_) printed_.insert(line.text);
-    NoticeProse(line, false);
+    const Writing writing = NoticeCaption(lines, above);
+    if (writing == Writing::kNone && awaits_record_) printed_.insert(line.text);
+    NoticeProse(line, writing, false);
     return true;
   }
   return false;
@@ -72,7 +75,12 @@ bool LabelFlow::Notice(Lines lines) {
 
 void LabelFlow::EndRecord(const Line& last) {
   if (const auto own = std::exchange(unclaimed_, {})) interruptions_[*own].text.clear();
-  if (command_.varies) interruptions_.push_back({last.number + 1, std::to_string(last.number)});
+  variation_.reset();
+  if (command_.varies) {
+    if (awaits_record_ && !command_.loops) variation_ = interruptions_.size();
+    interruptions_.push_back({last.number + 1, std::to_string(last.number)});
+  }
+  current_.means_line = 0;
   command_text_.clear();
   lead_in_.clear();
   awaits_record_ = false;
@@ -97,7 +105,9 @@ std::string LabelFlow::Changes() const {
 
 std::optional<std::string_view> LabelFlow::CommandIn(const Line& line, Above above) const {
   if (const auto typed = TypedCommand(line.text)) return typed;
-  const auto bare = BareCommand(line.text);
+  const bool is_due = omits_prompts_ && !awaits_record_ && !command_.loops &&
+                      (above == Above::kRecord || above == Above::kBlank);
+  const auto bare = BareCommand(line.text, is_due && !Gist(line.text, "").empty());
   if (!bare || printed_.contains(line.text)) return std::nullopt;
   // A build echoes the commands that it runs.
   const bool is_running = awaits_record_ && (command_.timed || Contains(command_.call, "make"));
@@ -113,6 +123,10 @@ void LabelFlow::NoticeTyped(std::string_view text, const Line& line) {
   kernels_.NoteCommand(program == "uname" ? text : "");
   awaits_ops_ = text.ends_with("sched_ext/root/ops");
   above_ = Above::kCommand;
+  omits_prompts_ = text == line.text && !command.launched;
+  // Outside a loop, only another command can change a variable.
+  if (const auto last = std::exchange(variation_, {})) interruptions_[*last].text.clear();
+  if (program.starts_with("scx")) DoubtScheduler(line, text);
   if (program == "!!" || !command.is_aside) ++current_.place.section;
   if (command.is_aside) return;
 
@@ -168,7 +182,7 @@ void LabelFlow::NoticeScheduler(const Line& line, const SchedulerLine& announced
   place.heading_n.reset();
   if (place.standing == Standing::kCommanded) place.standing = Standing::kHeaded;
   command_.varies = command_.loops = false;
-  NoticeProse(line, true);
+  NoticeProse(line, is_title ? Writing::kMarkedTitle : Writing::kSentence, true);
 }
 
 void LabelFlow::ApplyCommand(const Command& command) {
@@ -177,7 +191,8 @@ void LabelFlow::ApplyCommand(const Command& command) {
   current_.launch = command.launch;
   current_.call = command.call;
   current_.n = command.n;
-  current_.in_seconds = false;
+  current_.unit.reset();
+  current_.means_line = 0;
   current_.place.standing = Standing::kCommanded;
   current_.place.timed = command.timed;
   awaits_record_ = paragraph_has_command_ = true;
@@ -185,7 +200,8 @@ void LabelFlow::ApplyCommand(const Command& command) {
   count_doubt_.reset();
 }
 
-bool LabelFlow::NoticeCaption(Lines lines, Above above) {
+/// Returns what the line is; a sentence that gives only a workload or n counts as a title.
+Writing LabelFlow::NoticeCaption(Lines lines, Above above) {
   constexpr int kMostAnswerLines = 3;
   const Line& line = lines[0];
   const Position position{.is_set_off = above == Above::kBlank,
@@ -198,7 +214,7 @@ bool LabelFlow::NoticeCaption(Lines lines, Above above) {
   if (!position.is_output) above_ = Above::kOther;
   if (IsRule(line.text) || line.text.starts_with("```")) {
     above_ = position.is_output ? Above::kOutput : Above::kBlank;
-    return false;
+    return Writing::kNone;
   }
   // The same question can get another answer: git describe.
   if (unclaimed_ && position.is_output && lines_since_command_ <= kMostAnswerLines &&
@@ -207,9 +223,9 @@ bool LabelFlow::NoticeCaption(Lines lines, Above above) {
   }
   const Writing writing = WritingOf(lines, position);
   const bool is_printed = (command_.loops || !position.is_set_off) && printed_.contains(line.text);
-  if (writing == Writing::kNone || is_printed) return false;
+  if (writing == Writing::kNone || is_printed) return Writing::kNone;
   std::string gist = Gist(line.text, current_.scheduler);
-  if (gist.empty()) return true;
+  if (gist.empty()) return Writing::kTitle;
   if (writing == Writing::kSentence) {
     if (!Contains(".:!?", line.text.substr(line.text.size() - 1))) above_ = Above::kSentence;
     interruptions_.push_back({line.number, std::move(gist)});
@@ -220,22 +236,31 @@ bool LabelFlow::NoticeCaption(Lines lines, Above above) {
                    .quote_depth = line.quote_depth,
                    .is_marked = writing == Writing::kMarkedTitle});
   }
-  const Strings named = SchedulersIn(line.text);
-  if (IsShort(line.text) && named.size() == 1 && !IsAnyOf(current_.scheduler, {"", named[0]})) {
+  if (IsShort(line.text)) DoubtScheduler(line, line.text);
+  return writing;
+}
+
+void LabelFlow::DoubtScheduler(const Line& line, std::string_view text) {
+  const Strings named = SchedulersIn(text);
+  if (named.size() == 1 && !IsAnyOf(current_.scheduler, {"", named[0]})) {
     scheduler_doubt_ = {line.number, Severity::kWarning,
                         fmt::format("{} is no heading, so the runs below count as {}; if they "
                                     "should not, add a line '{}:'",
-                                    Excerpt(line.text), current_.scheduler, named[0])};
+                                    Excerpt(text), current_.scheduler, named[0])};
   }
-  return true;
 }
 
-void LabelFlow::NoticeProse(const Line& line, bool is_heading) {
+void LabelFlow::NoticeProse(const Line& line, Writing writing, bool is_heading) {
   // A unit belongs to the tables under its lead-in, and ends where the prose moves on.
-  if (!paragraph_says_seconds_) current_.in_seconds = false;
+  if (!paragraph_has_unit_) current_.unit.reset();
   if (paragraph_has_command_) lead_in_.clear();
   lead_in_.append(" ").append(line.text);
-  if (!line.text.ends_with(':')) return;
+  if (writing != Writing::kNone && NamesAStatistic(line.text) &&
+      Mentions(line.text, {"of", "over"})) {
+    current_.means_line = line.number;
+  }
+  const bool is_title = writing == Writing::kTitle || writing == Writing::kMarkedTitle;
+  if (!line.text.ends_with(':') && (!is_title || awaits_record_)) return;
   const std::string lead_in = std::exchange(lead_in_, {});
   const std::string workload = KnownWorkloads(Names(lead_in));
   Words words = Split(lead_in);
@@ -249,9 +274,13 @@ void LabelFlow::NoticeProse(const Line& line, bool is_heading) {
 
   // Programs print lines that end in a colon too.
   if (paragraph_has_command_ && (awaits_record_ || printed_.contains(line.text))) return;
-  paragraph_says_seconds_ = paragraph_says_seconds_ || Mentions(lead_in, {"seconds"});
-  current_.in_seconds = paragraph_says_seconds_;
-  if (workload.empty() && counts.empty()) return;
+  if (const auto unit = UnitOfFigures(lead_in)) {
+    current_.unit = unit;
+    current_.saw_other_unit = current_.saw_other_unit || unit != record::Seconds(1);
+    paragraph_has_unit_ = true;
+  }
+  const bool restates = workload == current_.workload && !line.text.ends_with(':');
+  if (counts.empty() && (workload.empty() || restates)) return;
   if (!workload.empty()) current_.workload = workload;
   current_.call.clear();
   current_.n = n;

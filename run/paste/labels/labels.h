@@ -16,6 +16,7 @@
 #include "run/paste/labels/scheduler.h"
 #include "run/paste/paste.h"
 #include "run/paste/text/clean.h"
+#include "run/paste/text/prose.h"
 
 namespace paste {
 
@@ -44,7 +45,9 @@ struct Labels {
   std::string call;     ///< Likewise; empty if no command is known.
   std::string comment;  ///< The gist of the one on the command's line.
   std::optional<int> n;
-  bool in_seconds = false;  ///< The lead-in says so.
+  std::optional<record::Seconds> unit;  ///< Of bare numbers, if the lead-in states it.
+  bool saw_other_unit = false;          ///< Than seconds, which are then no default any more.
+  int means_line = 0;                   ///< Where the lead-in speaks of a mean of several runs.
   Place place;
 };
 
@@ -84,8 +87,9 @@ class LabelFlow {
   void NoticeTyped(std::string_view text, const Line& line);
   void NoticeScheduler(const Line& line, const SchedulerLine& announced);
   void ApplyCommand(const Command& command);
-  bool NoticeCaption(Lines lines, Above above);
-  void NoticeProse(const Line& line, bool is_heading);
+  Writing NoticeCaption(Lines lines, Above above);
+  void NoticeProse(const Line& line, Writing writing, bool is_heading);
+  void DoubtScheduler(const Line& line, std::string_view text);
 
   Labels current_;
   Captions captions_;
@@ -100,12 +104,14 @@ class LabelFlow {
   bool awaits_record_ = false;
   bool awaits_ops_ = false;  ///< The command prints sched_ext's name.
   std::optional<std::size_t>
-      unclaimed_;                  ///< The command as an interruption, until a run claims it.
+      unclaimed_;  ///< The command as an interruption, until a run claims it.
+  std::optional<std::size_t> variation_;  ///< Its variable as one, while it has only one run.
+  bool omits_prompts_ = false;
   std::set<std::string> printed_;  ///< By the command, and so by each pass of a loop.
 
   std::string lead_in_;
   bool paragraph_has_command_ = false;
-  bool paragraph_says_seconds_ = false;
+  bool paragraph_has_unit_ = false;
   Failure failure_ = Failure::kNone;
   std::optional<Remark> scheduler_doubt_;
   std::optional<Remark> count_doubt_;

@@ -36,6 +36,11 @@ std::vector<std::string> SchedulersIn(std::string_view text) {
   for (const std::string_view name : Names(text)) {
     if (name == "bore" && Contains(text, " bore ")) continue;  // The verb.
     const auto scheduler = KnownScheduler(name);
+    // BORE is a patch to the scheduler that is named before it.
+    if (scheduler == "BORE" && found.size() == 1 && IsAnyOf(found[0], {"EEVDF", "CFS"}) &&
+        Contains("-+", {name.data() - 1, 1})) {
+      found.clear();
+    }
     if (scheduler && (found.empty() || found.front() != *scheduler)) found.push_back(*scheduler);
     if (found.size() == 2) break;
   }

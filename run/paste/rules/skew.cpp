@@ -44,7 +44,9 @@ void SetSkew(const ProcessTable& table, FoundRun& record, ReadState& state) {
     return say("this table gives no skew: its times are too short; take it later in the run");
   }
   if (run.n && std::ssize(job) < *run.n) {
-    say(fmt::format("the skew of the run at line {} is among the {} processes shown, of n = {}",
+    state.Say(
+        table.line, Severity::kWarning,
+        fmt::format("the skew of the run at line {} is among the {} processes shown, of n = {}",
                     record.line, job.size(), *run.n));
   }
   run.skew = (most - least) / mean;

@@ -154,8 +154,8 @@ void KeepUnlikeRunsApart(ReadState& state) {
       state);
   MarkInterruptions(state);
   KeepApartBy({&FoundRun::interruption, nullptr, label,
-               "something may have changed at line {}; to pool them, remove the prose and other "
-               "commands between them, and any variable from their own",
+               "something may have changed at line {}; to pool them, leave nothing between them, "
+               "under one command that has no variable",
                &FoundRun::interruption_line},
               state);
 }
@@ -182,6 +182,22 @@ void WarnOfClusters(ReadState& state) {
                       "from {:.4g}; if something changed, give each its own title or label",
                       upper, at(upper - 1), pool[upper - 1]->line, pool.size() - upper, at(upper)));
     }
+  }
+}
+
+void WarnOfMixedTitles(ReadState& state) {
+  std::map<std::tuple<std::string, std::string, std::optional<int>>, const FoundRun*> firsts;
+  for (const FoundRun& record : state.records) {
+    if (record.titles.empty()) continue;
+    const record::Run& run = record.run;
+    const FoundRun& first =
+        *firsts.try_emplace({run.workload.name, run.label, run.n}, &record).first->second;
+    if (first.run.scheduler == run.scheduler || first.titles == record.titles) continue;
+    return state.Say(
+        record.title_line, Severity::kWarning,
+        fmt::format("the runs under this title are compared with those under another, "
+                    "at line {}; if more than the scheduler differs, report them apart",
+                    first.title_line));
   }
 }
 

@@ -12,6 +12,9 @@ void KeepUnlikeRunsApart(ReadState& state);
 /// The last net: warns where pooled runs fall into two clusters far apart.
 void WarnOfClusters(ReadState& state);
 
+/// Warns where schedulers will be compared though their runs have different titles.
+void WarnOfMixedTitles(ReadState& state);
+
 /// Warns where runs that will be compared came from different commands.
 void WarnOfMixedCommands(ReadState& state);
 

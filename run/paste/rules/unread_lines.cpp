@@ -127,7 +127,8 @@ void RemarkOnStray(const Line& line, ReadState& state) {
   if (After(After(line.text, "Content-Transfer-Encoding:").value_or(""), "base64")) {
     return say(Severity::kWarning, "hides what follows; if that holds timings, save it as text");
   }
-  if (NamesAStatistic(Before(line.text, " ")) && HasDigit(line.text) && IsShort(line.text)) {
+  if (NamesAStatistic(Before(line.text, " ")) && HasDigit(line.text) && IsShort(line.text) &&
+      !line.text.ends_with(':')) {
     return state.NoteMeans(line.number);
   }
   if (IsSchedulerWithFigures(line.text)) {

@@ -85,6 +85,15 @@ void AppendLine(std::string_view text, int number, std::vector<Line>& lines) {
             .quote_depth = static_cast<int>(std::ranges::count(margin, '>'))};
   line.text = fmt::to_string(fmt::join(Split(Before(line.raw, "<-")), " "));
   if (line.text.empty() && (lines.empty() || lines.back().text.empty())) return;
+  // "ULE: 77.90 real 413.99 user 29.47 sys" is a heading and a record.
+  const std::string title(Before(line.text, ": "));
+  if (line.text.ends_with(" sys") && title != line.text) {
+    const std::string rest = line.text.substr(title.size() + 2);
+    if (const Words words = Split(rest); words.size() == 6 && words[1] == "real") {
+      lines.push_back({title + ":", title + ":", number, line.quote_depth});
+      line.text = line.raw = rest;
+    }
+  }
   lines.push_back(std::move(line));
 }
 

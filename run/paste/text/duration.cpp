@@ -107,7 +107,8 @@ std::optional<ParsedNumber> ParseQuantity(std::string_view text) {
 std::optional<Seconds> ParseUnit(std::string_view word) {
   const std::string unit = Lower(word);
   if (IsAnyOf(unit, {"ns", "nsec", "nsecs", "nanoseconds"})) return std::chrono::nanoseconds(1);
-  if (IsAnyOf(unit, {"us", "usec", "usecs", "microseconds"})) return std::chrono::microseconds(1);
+  if (IsAnyOf(unit, {"us", "usec", "usecs", "micros", "microseconds"}))
+    return std::chrono::microseconds(1);
   if (IsAnyOf(unit, {"ms", "msec", "msecs", "millis", "milliseconds"}))
     return std::chrono::milliseconds(1);
   if (IsAnyOf(unit, {"s", "sec", "secs", "second", "seconds"})) return Seconds(1);

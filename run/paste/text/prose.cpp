@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "run/paste/text/duration.h"
 #include "run/paste/text/excerpt.h"
 
 namespace paste {
@@ -31,8 +32,9 @@ bool StatesKernel(const Words& words) {
 bool ReportsFigures(std::string_view text, const Words& words) {
   const bool is_counter =
       IsDigit(text[0]) && words.size() > 2 && !Contains(".)", words[0].substr(words[0].size() - 1));
-  return is_counter || Contains(text, ": ") || Contains(text, " = ") || HasTimeOfDay(text) ||
-         Contains(text, "inputs+") || !std::ranges::any_of(text, IsLetter);
+  const bool is_value = HasDigit(text) && (Contains(text, ": ") || Contains(text, " = "));
+  return is_counter || is_value || HasTimeOfDay(text) || Contains(text, "inputs+") ||
+         !std::ranges::any_of(text, IsLetter);
 }
 
 bool IsMarked(Lines lines, const Position& position) {
@@ -119,11 +121,33 @@ bool NamesAStatistic(std::string_view text) {
   const std::string lower = Lower(text);
   const Words words = Split(lower, " _#()[]<*:,./");
   const auto is_statistic = [](std::string_view word) {
-    return IsAnyOf(word,
-                   {"mean", "means", "average", "averages", "averaged", "avg", "median", "medians",
-                    "geomean", "amean", "hmean", "gmean", "stddev", "stdev", "std", "deviation"});
+    return IsAnyOf(word, {"mean", "means", "average", "averages", "averaged", "avg", "median",
+                          "medians", "geomean", "amean", "hmean", "gmean", "stddev", "stdev", "std",
+                          "deviation", "variance", "percentile"});
   };
-  return std::ranges::any_of(words, is_statistic) && !Mentions(text, {"load", "i"});
+  return (std::ranges::any_of(words, is_statistic) || Contains(lower, "best of ")) &&
+         !Mentions(text, {"load", "i"});
+}
+
+bool NamesASummaryRow(std::string_view cell) {
+  const std::string word = Lower(Trim(cell, "*_:. "));
+  return (IsShort(cell) && NamesAStatistic(cell)) ||
+         IsAnyOf(word,
+                 {"min", "minimum", "maximum", "best", "worst", "sd", "stderr", "total", "totals",
+                  "sum", "max", "p50", "p90", "p95", "p99", "\u00D8", "\u03BC", "\u03C3"});
+}
+
+std::optional<record::Seconds> UnitOfFigures(std::string_view lead_in) {
+  const std::string lower = Lower(Replaced(lead_in, "(", " in "));
+  const Words words = Split(lower, " ,;:.)[]#*");
+  // Another unit may be a setting's: "a slice in ms".
+  const bool is_of_figures =
+      Mentions(lower, {"time", "times", "timings", "wall", "elapsed", "results", "figures"}) &&
+      !Mentions(lower, {"slice", "quantum", "latency"});
+  for (std::size_t i = 1; is_of_figures && i < words.size(); ++i) {
+    if (words[i - 1] == "in" && ParseUnit(words[i])) return ParseUnit(words[i]);
+  }
+  return Mentions(lower, {"seconds"}) ? ParseUnit("s") : std::nullopt;
 }
 
 }  // namespace paste

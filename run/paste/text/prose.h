@@ -1,9 +1,11 @@
 // Tells what a person wrote from what a program printed, by its shape alone.
 #pragma once
 
+#include <optional>
 #include <string_view>
 
 #include "run/paste/text/clean.h"
+#include "run/record/record.h"
 
 namespace paste {
 
@@ -39,5 +41,11 @@ bool HasTimeOfDay(std::string_view line);
 
 /// Whether the text has a word such as "mean", "median" or "stddev".
 bool NamesAStatistic(std::string_view text);
+
+/// Whether a table's cell marks its row as one that sums up others: "Mean", "Best", "p99".
+bool NamesASummaryRow(std::string_view cell);
+
+/// The unit that prose gives to the numbers below it: "Wall times in ms".
+std::optional<record::Seconds> UnitOfFigures(std::string_view lead_in);
 
 }  // namespace paste

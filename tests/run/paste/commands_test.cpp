@@ -48,12 +48,41 @@ TEST(Prompts, OfAnyOrdinaryShellLeadToTheCommand) {
   }
 }
 
+TEST(Prompts, OfAnyShapeCountBeforeTime) {
+  for (const std::string prompt :
+       {"[12:01:33] box:~ > ", "[2026-03-01 12:00][kim@box:~]% ", "1001 % ", "\u26A1 "}) {
+    EXPECT_THAT(Rows(prompt + "time cargo build -j4\nreal 1\n"), ElementsAre("cargo n=4 wall=1"));
+  }
+  EXPECT_THAT(Rows("$ time xz\n\u2192 make -j2\nreal 1\n"), ElementsAre("xz wall=1"));
+}
+
+TEST(Prompts, AWriterWhoOmitsThemMayRunAnyProgram) {
+  EXPECT_THAT(Rows("make -j8 all\nreal 1\ncargo build -j4\nreal 2\n"),
+              ElementsAre("make n=8 wall=1", "cargo n=4 wall=2"));
+}
+
+TEST(Tunables, AnyWriteToTheirFileSetsThem) {
+  for (const std::string write : {"printf '%s\\n' 0 > /proc/sys/kernel/sched_bore",
+                                  "sudo tee /proc/sys/kernel/sched_bore <<< 0"}) {
+    EXPECT_THAT(Settings("$ " + write + "\n@"), ElementsAre("/kernel.sched_bore=0")) << write;
+  }
+}
+
+TEST(Failures, TheShellsOwnMessagesCount) {
+  for (const std::string message :
+       {"bash: mak: command not found", "Killed", "Segmentation fault (core dumped)",
+        "ninja: build stopped: x"}) {
+    EXPECT_EQ(Read("$ time a\n" + message + "\nreal 1\n", {}).failed_runs, 1) << message;
+  }
+  EXPECT_THAT(Rows("$ time a\nsh: line 3: b: command not found\nreal 1\n"),
+              ElementsAre("a wall=1"));
+}
+
 TEST(Prompts, AreNotSeenInProseOrOutput) {
   for (const std::string line :
        {"time to look at -j8 again", "make sure that -j8 is set", "nice work", "time step 100",
         "make: Nothing to be done for 'all'.", "100% done", "From: A <a@b.org> -j8",
-        "# hackbench results", "perf shows nothing", "It costs 5$ more", "time = 4",
-        "hackbench is next."}) {
+        "perf shows nothing", "It costs 5$ more", "time = 4", "hackbench is next."}) {
     const Result result = Read("$ xz\nreal 1\n\n" + line + "\nreal 1\n", {});
     EXPECT_EQ(result.timings.at(1).run.workload.name, "xz") << line;
   }

@@ -36,6 +36,9 @@ TEST(InDoubt, CaptionsAndUnknownCommandsPartRuns) {
         "# cpupower idle-set -D 0",
         "$ git checkout next",
         "$ cd ../other",
+        "$ sysctl -p /etc/sysctl.d/low.conf",
+        "$ sudo sysctl --system",
+        "governor = powersave",
         "$ export OMP_WAIT_POLICY=active",
         "$ sudo reboot",
         "$ echo 3 > /proc/sys/vm/drop_caches",
@@ -59,7 +62,9 @@ TEST(InDoubt, SoDoLabelsOnOrRightAboveTheRuns) {
        {"kernel 6.1\n@kernel 6.6\n@", "HZ=250\n@HZ=1000\n@", "1. stock 6.8\n@2. stock 6.9\n@",
         "@4 cores\n@", "$ time a # SMT on\n@$ time a # SMT off\n@",
         "real 1 (stock)\nreal 1 (patched)\n", "time solve 100\n@time solve 200\n@",
-        "$ uname -r\n6.1.0\n@$ uname -sr\nLinux 6.12.0\n@", "slice,wall\n7,1\n13,1\n"}) {
+        "$ uname -r\n6.1.0\n@$ uname -sr\nLinux 6.12.0\n@", "slice,wall\n7,1\n13,1\n",
+        "smt,wall\n0,1\n1,1\n", "$ time make -j8 && time make -j4\n@@",
+        "$ time a $N\n@$ N=4\n$ time a $N\n@"}) {
     EXPECT_EQ(RowsOf(text), 2U) << text;
   }
   EXPECT_THAT(Settings("box:~/x$ time a\n@box:~/y$ time a\n@box:~/x$ time a\n@"),
@@ -80,7 +85,8 @@ TEST(InDoubt, WhatProgramsPrintPartsNothing) {
         "```\n@```\n\n```\n@```\n", "@-----\n@...\n@",
         "$ time make\n@$ make clean\nrm -f a.o\n$ time make\n@$ sleep 5; sync\n$ time make\n@",
         "$ time a\n@$ rm -rf obj\n$ time a\n@$ rm -rf obj\n$ time a\n@",
-        "$ ./reset; time a\n@$ ./reset; time a\n@",
+        "$ ./reset; time a\n@$ ./reset; time a\n@", "$ time $HOME/a\n@$ time $HOME/a\n@",
+        "scheduler,rep,maxrss,wall\nULE,1,1233,1\nULE,2,1244,1\n",
         "Hello,\n\nhere they are.\n\n@@\nThanks,\nKim\n"}) {
     EXPECT_EQ(RowsOf(text), 1U) << text << testing::PrintToString(Settings(text));
   }
@@ -112,6 +118,21 @@ TEST(InDoubt, TitlesPoolAgainAndNest) {
               ElementsAre("ULE/", "4BSD/", "ULE/"));
   // Nothing says whether SMT is still off.
   EXPECT_EQ(RowsOf("ULE:\n@SMT off:\n@ULE:\n@"), 3U);
+}
+
+TEST(InDoubt, ATitleGivesNAndTheWorkloadWithoutAColon) {
+  EXPECT_THAT(
+      Rows("## ULE -j4\nreal 1\n\n-j8\nreal 2\n\nNow with -j16.\n\nreal 3\n\n"
+           "# hackbench results\nreal 4\n"),
+      ElementsAre("ULE n=4 wall=1", "ULE n=8 wall=2", "ULE n=16 wall=3", "ULE hackbench wall=4"));
+  EXPECT_THAT(Settings("With scx_flash:\n@EEVDF-BORE:\n@"), ElementsAre("scx_flash/", "BORE/"));
+}
+
+TEST(InDoubt, AComparisonThatMayBeUnfairGetsAWarning) {
+  EXPECT_THAT(Remarks("ULE on box A:\nreal 1\n4BSD on box B:\nreal 1\n"),
+              ElementsAre(Says("3 warning", "under another, at line 1")));
+  EXPECT_THAT(Remarks("EEVDF:\n$ sudo scx_lavd &\n$ time a\nreal 1\n"),
+              ElementsAre(Says("2 warning", "add a line 'scx_lavd:'")));
 }
 
 TEST(InDoubt, TwoClustersGetAWarning) {

@@ -122,11 +122,12 @@ TEST(Samples, AmbiguousFiguresNameTheirCure) {
 }
 
 TEST(Samples, AWholeMailAccountsForEveryWallTime) {
-  EXPECT_THAT(Remarks(Sample("mpi-oversubscribed.txt")),
-              ElementsAre(Says("68 note", "skew"), Says("95 note", "5 processes shown, of n = 17"),
-                          Says("145 note", "skew"), Says("158 note", "line 87"),
-                          Says("162 note", "line 137"), Says("171 note", "compares"),
-                          Says("175 note", "compares"), Says("179 note", "compares")));
+  EXPECT_THAT(
+      Remarks(Sample("mpi-oversubscribed.txt")),
+      ElementsAre(Says("68 warning", "skew"), Says("95 warning", "5 processes shown, of n = 17"),
+                  Says("145 warning", "skew"), Says("158 note", "line 87"),
+                  Says("162 note", "line 137"), Says("171 note", "compares"),
+                  Says("175 note", "compares"), Says("179 note", "compares")));
 }
 
 TEST(Samples, KeepTheirWorkloadsApart) {

@@ -131,5 +131,16 @@ TEST(Hyperfine, RefusesDamagedExports) {
   }
 }
 
+TEST(Shells, FishKshAndAHeadingOnTheSameLine) {
+  EXPECT_THAT(Rows("Executed in  1.50 mins  fish  external\n"
+                   "  usr time  2.10 secs  300.00 micros  2.10 secs\n"
+                   "  sys time  100.00 millis  0.00 micros  100.00 millis\n"),
+              ElementsAre("wall=90 cpu=2.2"));
+  EXPECT_THAT(Rows("0m01.20s real  0m02.10s user  0m00.10s system\n"),
+              ElementsAre("wall=1.2 cpu=2.2"));
+  EXPECT_THAT(Rows("ULE: 1.0 real 2.0 user 1.0 sys\n4BSD: 2.0 real 2.0 user 1.0 sys\n"),
+              ElementsAre("ULE wall=1 cpu=3", "4BSD wall=2 cpu=3"));
+}
+
 }  // namespace
 }  // namespace paste
