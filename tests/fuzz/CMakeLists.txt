@@ -1,8 +1,12 @@
-# One libFuzzer program for each *_fuzz.cpp. tests/fuzz/run.sh builds and runs them.
-file(GLOB fuzzers CONFIGURE_DEPENDS *_fuzz.cpp)
-foreach(source ${fuzzers})
-  get_filename_component(name ${source} NAME_WE)
-  add_executable(${name} ${source})
-  target_link_libraries(${name} PRIVATE reverb_collect $<TARGET_NAME_IF_EXISTS:reverb_sweep>)
-  target_link_options(${name} PRIVATE -fsanitize=fuzzer)
-endforeach()
+# The libFuzzer programs. tests/fuzz/run.sh builds and runs them.
+function(reverb_fuzzer name library)
+  if(TARGET ${library})
+    add_executable(${name} ${name}.cpp)
+    target_link_libraries(${name} PRIVATE ${library})
+    target_link_options(${name} PRIVATE -fsanitize=fuzzer)
+  endif()
+endfunction()
+
+reverb_fuzzer(input_fuzz reverb_sweep)
+reverb_fuzzer(paste_fuzz reverb_paste)
+reverb_fuzzer(record_fuzz reverb_record)
