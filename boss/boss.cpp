@@ -18,6 +18,7 @@
 #include "boss/verify.h"
 #include "reverb/curve.h"
 #include "reverb/tasks.h"
+#include "run/base/streams.h"
 #include "run/host/machine.h"
 #include "run/host/process_clock.h"
 #include "run/host/watch.h"
@@ -122,7 +123,7 @@ void WarnOfDoubts(const record::Run& run, const worker::Results& results) {
   }
 }
 
-ExitStatus RunJob(const Options& options, const worker::Brief& job) {
+void RunJob(const Options& options, const worker::Brief& job) {
   const auto began = worker::Clock::now();
   worker::Participant own(job);
   const std::vector<worker::Hello> hellos = own.Greet();
@@ -182,7 +183,6 @@ ExitStatus RunJob(const Options& options, const worker::Brief& job) {
     measure::WriteTrace(out, "reverbmp", measured, results.traces);
   });
   if (run.reason) throw std::runtime_error("this run does not count: " + *run.reason);
-  return ExitStatus::kSuccess;
 }
 
 }  // namespace
@@ -193,8 +193,9 @@ ExitStatus RunBoss(int argc, char** argv) {
   try {
     if (const auto options = ParseOptions(argc, argv)) {
       job = worker::Broadcast(CheckedJob(*options));
-      return RunJob(*options, job);
+      RunJob(*options, job);
     }
+    base::FlushStandardOutput();
     status = ExitStatus::kSuccess;
   } catch (const base::UsageError& error) {
     Complain(error.what());

@@ -72,6 +72,16 @@ TEST_F(Mpirun, TheHelpFitsAScreenAndTheFullHelpHasTheKeys) {
   EXPECT_THAT(folder.Shell("reverbmp --help-all").out, HasSubstr("--lambert_db"));
 }
 
+TEST_F(Mpirun, AFullOrClosedStandardOutputLosesNoRecord) {
+  folder.Write("results/runs.jsonl", "");
+  const std::string run = "reverbmp --pings 1 --json results/runs.jsonl ";
+  const auto full = folder.Shell(run + ">/dev/full");
+  EXPECT_EQ(full.status, 1);
+  EXPECT_THAT(full.err, HasSubstr("cannot write to standard output"));
+  EXPECT_EQ(folder.Shell(run + ">&- 2>&-").status, 0);
+  EXPECT_EQ(support::Records(folder).size(), 2);
+}
+
 TEST_F(Mpirun, AppendsToARecordFile) {
   folder.Write("results/runs.jsonl", "");
   folder.Shell("for i in 1 2; do reverbmp --pings 1 --json results/runs.jsonl; done");
