@@ -149,13 +149,15 @@ record::Host FreeBsdKernel::Facts() const {
   } else if (const auto boot = Unpack<BootTime>(system_.Read("kern.boottime")); !boot.empty()) {
     host.boot_id = fmt::format("boottime-{}", boot.front().seconds);
   }
-  if (system_.ProcessRuns("powerd") || system_.ProcessRuns("powerd++")) {
-    host.frequency_scaling = "powerd";
-  } else if (const auto preference = Integer("dev.hwpstate_intel.0.epp")) {
-    host.frequency_scaling =
-        *preference == 0 ? "performance" : fmt::format("hwpstate_intel epp={}", *preference);
-  }
+  host.frequency_scaling = FrequencyScaling();
   return host;
+}
+
+std::optional<std::string> FreeBsdKernel::FrequencyScaling() const {
+  if (system_.ProcessRuns("powerd") || system_.ProcessRuns("powerd++")) return "powerd";
+  const auto preference = Integer("dev.hwpstate_intel.0.epp");
+  if (!preference) return std::nullopt;
+  return *preference == 0 ? "performance" : fmt::format("hwpstate_intel epp={}", *preference);
 }
 
 std::optional<CpuTimes> FreeBsdKernel::Ticks(const CpuSet& cpus) const {

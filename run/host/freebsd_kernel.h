@@ -13,6 +13,7 @@ class FreeBsdKernel final : public Kernel {
   SchedulerIdentity Scheduler() const override;
   std::map<std::string, std::string> Tunables() const override;
   record::Host Facts() const override;
+  std::optional<std::string> FrequencyScaling() const override;
   std::optional<CpuTimes> Ticks(const CpuSet& cpus) const override;
   std::optional<double> CpuQuota() const override;
   bool QuotaBinds(record::Policy /*policy*/) const override { return false; }

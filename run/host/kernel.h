@@ -41,8 +41,11 @@ class Kernel {
   /// The running scheduler's settings, without its counters.
   virtual std::map<std::string, std::string> Tunables() const = 0;
 
-  /// The fields that come from the kernel alone and hold until the next boot.
+  /// The fields that come from the kernel alone.
   virtual record::Host Facts() const = 0;
+
+  /// The governor or daemon that sets the CPUs' clocks, if any.
+  virtual std::optional<std::string> FrequencyScaling() const = 0;
 
   virtual std::optional<CpuTimes> Ticks(const CpuSet& cpus) const = 0;
 

@@ -90,14 +90,17 @@ std::map<std::string, std::string> LinuxKernel::Tunables() const {
   return tunables;
 }
 
+std::optional<std::string> LinuxKernel::FrequencyScaling() const {
+  return Read("sys/devices/system/cpu/cpu0/cpufreq/scaling_governor");
+}
+
 record::Host LinuxKernel::Facts() const {
-  record::Host host{
-      .os = "Linux",
-      .release = ReadSysctl("kernel.osrelease").value_or(""),
-      .kernel = ReadSysctl("kernel.version").value_or(""),
-      .boot_id = ReadSysctl("kernel.random.boot_id"),
-      .frequency_scaling = Read("sys/devices/system/cpu/cpu0/cpufreq/scaling_governor"),
-      .autogroup = Read("proc/self/autogroup")};
+  record::Host host{.os = "Linux",
+                    .release = ReadSysctl("kernel.osrelease").value_or(""),
+                    .kernel = ReadSysctl("kernel.version").value_or(""),
+                    .boot_id = ReadSysctl("kernel.random.boot_id"),
+                    .frequency_scaling = FrequencyScaling(),
+                    .autogroup = Read("proc/self/autogroup")};
   if (const auto kib = LeadingNumber(ValueOf(Read("proc/meminfo"), "MemTotal"))) {
     host.memory_bytes = static_cast<std::int64_t>(*kib) * 1024;
   }

@@ -9,6 +9,7 @@ Watch::Watch(const Kernel& kernel)
       scheduler_(kernel.Scheduler()),
       tunables_(kernel.Tunables()),
       quota_(kernel.CpuQuota()),
+      scaling_(kernel.FrequencyScaling()),
       suspended_(kernel.SuspendedTime()),
       suspend_witness_(kernel.SuspendWitness()) {}
 
@@ -29,6 +30,10 @@ std::optional<std::string> Watch::Disturbance() const {
     };
     return fmt::format("the CPU quota changed from {} to {} during the run", in_words(quota_),
                        in_words(now));
+  }
+  if (const auto now = kernel_.FrequencyScaling(); now != scaling_) {
+    return fmt::format("frequency scaling changed from {} to {} during the run",
+                       scaling_.value_or("none"), now.value_or("none"));
   }
   if (suspend_witness_ && kernel_.SuspendWitness() == suspend_witness_) return std::nullopt;
   // Shorter than any suspend, and longer than we wait for a CPU between reading two clocks.

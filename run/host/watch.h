@@ -24,6 +24,7 @@ class Watch {
   SchedulerIdentity scheduler_;
   std::map<std::string, std::string> tunables_;
   std::optional<double> quota_;
+  std::optional<std::string> scaling_;
   std::optional<record::Seconds> suspended_;
   std::optional<std::size_t> suspend_witness_;
 };

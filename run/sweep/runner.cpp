@@ -47,6 +47,8 @@ Attempt Runner::Run(const Configuration& configuration, const record::Sweep& swe
         now, machine_.scheduler.name));
   }
   const record::Run& planned = configuration.planned;
+  // Before the variant, which may itself be a change of governor.
+  const auto scaling = machine_.kernel.FrequencyScaling();
   SysctlChange sysctls(journal_, configuration.variant.sysctls);
   std::vector<Setting*> settings = {&sysctls};
   if (configuration.variant.commands) settings.push_back(&CommandSettingOf(configuration.variant));
@@ -84,6 +86,7 @@ Attempt Runner::Run(const Configuration& configuration, const record::Sweep& swe
   run.load = planned.load;
   run.load_nice = planned.load_nice;
   run.host = machine_.host;
+  run.host->frequency_scaling = scaling;
   run.host->tunables = watch->tunables();
   run.host->scheduler_inferred =
       watch->scheduler().inferred && run.scheduler == watch->scheduler().name;

@@ -132,6 +132,16 @@ TEST_F(FakeSysctl, ANewGovernorOrTunableStartsANewBlock) {
   EXPECT_EQ(RunsAfter(FakeSweep(arguments)).size(), 3);
 }
 
+TEST_F(FakeSysctl, AGovernorThatChangesSpoilsOneRunAndMarksTheLaterOnes) {
+  const std::string governor = "tree/sys/devices/system/cpu/cpu0/cpufreq/scaling_governor";
+  folder.Write(governor, "performance\n");
+  EXPECT_THAT(
+      FakeSweep("--variant default --repeats 2 -- sh -c 'echo powersave >" + governor + "'"),
+      FailsWith(1, "from performance to powersave"));
+  ASSERT_THAT(Statuses(), ElementsAre(Status::kInvalid, Status::kOk));
+  EXPECT_EQ(Runs()[1].host.value().frequency_scaling, "powersave");
+}
+
 TEST_F(FakeSysctl, APlanWhoseOnlyVariantSwitchesTheSchedulerGoesOn) {
   folder.Write("tree/proc/sys/kernel/sched_bore", "0\n");
   const std::string arguments = "--variant sysctl:kernel.sched_bore=1 ";
