@@ -14,7 +14,7 @@ Plan ThreePoints(record::StoppingRule rule) {
             .repeats = 4,
             .sweep = {.plan = "plan", .rule = rule, .comparisons = 2}};
   for (const int n : {1, 2, 3})
-    plan.configurations.push_back({.planned = {.scheduler = "ULE", .n = n}});
+    plan.configurations.push_back({.planned = {.scheduler = "ULE", .n = n, .cpus = 4}});
   return plan;
 }
 
@@ -65,6 +65,29 @@ TEST(Block, UntilClearStopsEachComparisonAtItsOwnVerdict) {
   EXPECT_EQ(count(2), 20);
   EXPECT_EQ(count(3), 20);
   EXPECT_TRUE(Block(plan, "boot", runs, false).DueFrom(0).empty());
+}
+
+TEST(Block, UntilClearStopsAnOverloadOnceItIsFairOrLoses) {
+  Plan plan{.comparisons = {{1, 0}},
+            .sweep = {.plan = "plan", .rule = record::StoppingRule::kUntilClear, .comparisons = 1}};
+  for (const int n : {16, 17}) {
+    plan.configurations.push_back({.planned = {.workload = {.name = "reverbmp"},
+                                               .scheduler = "ULE",
+                                               .n = n,
+                                               .cpus = 16,
+                                               .ideal = record::Seconds(10)}});
+  }
+  const auto runs_needed = [&](double loss, double noise) {
+    Block block(plan, "boot", {}, false);
+    const auto wall = [&](std::size_t i, int round) {
+      return 10 * (1 + (i == 1 ? loss : 0) + (round % 2 == 0 ? noise : -noise));
+    };
+    return Complete(plan, block, wall).size() / 2;
+  };
+  // Equal times are neither faster nor slower, so only `fair` can end this one.
+  EXPECT_EQ(runs_needed(0, 0.001), 5);
+  EXPECT_EQ(runs_needed(0.2, 0.001), 5);
+  EXPECT_EQ(runs_needed(0, 0.2), 20);
 }
 
 TEST(ChecksumJudge, WantsTheSameBitsInABlockAndNearlySoAcrossBuilds) {

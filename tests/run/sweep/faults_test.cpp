@@ -55,12 +55,12 @@ TEST_F(Faults, AKilledRankFailsItsRunAndTheSweepGoesOn) {
 }
 
 TEST_F(Faults, AStoppedRankTimesOut) {
-  Background sweep(folder, EndlessFirstRun("--repeats 2 --timeout 5"));
+  Background sweep(folder, EndlessFirstRun("--timeout 5"));
   const pid_t rank = AwaitRanks(sweep).back();
   const auto processes = sweep.Descendants();
   kill(rank, SIGSTOP);
   EXPECT_THAT(sweep.Wait(), FailsWith(1, "still running"));
-  EXPECT_THAT(Statuses(), ElementsAre(Status::kTimeout, Status::kOk));
+  EXPECT_THAT(Statuses(), ElementsAre(Status::kTimeout));
   EXPECT_TRUE(NothingIsLeftOf(processes));
 }
 
@@ -69,7 +69,9 @@ TEST_F(Faults, ARankThatIsContinuedMakesItsRunInvalid) {
   Background sweep(folder, Line("--pings 20 -n 2 --variant default"));
   const pid_t rank = sweep.AwaitDescendants("reverbmp", 2).back();
   // Over and over, so that one falls inside the timed part.
-  EXPECT_TRUE(Eventually([&] { return kill(rank, SIGSTOP) != 0 || kill(rank, SIGCONT) != 0; }));
+  while (kill(rank, SIGSTOP) == 0 && kill(rank, SIGCONT) == 0) {
+    std::this_thread::sleep_for(std::chrono::milliseconds(10));
+  }
   EXPECT_THAT(sweep.Wait(), FailsWith(1, "a rank was stopped"));
   EXPECT_THAT(Statuses(), ElementsAre(Status::kInvalid));
 }

@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "reverb/keys.h"
 #include "run/base/text.h"
 #include "run/report/report.h"
 #include "tests/run/sweep/fixture.h"
@@ -86,6 +87,21 @@ TEST_F(Output, TheHelpFitsAScreen) {
   const std::string help = folder.Shell("reverb-sweep --help").out;
   EXPECT_EQ(Screen(help), help);
   EXPECT_THAT(help, HasSubstr("cpus+cpus/16"));
+}
+
+TEST_F(Output, EveryFlagIsInTheManPage) {
+  for (const std::string program : {"reverb-sweep", "reverbmp"}) {
+    const std::string page = support::ReadText(support::SourcePath("docs/man/" + program + ".1"));
+    const std::string help = folder.Shell(program + " --help-all").out;
+    EXPECT_THAT(help, HasSubstr("\n  --dispatch "));
+    for (const std::string& line : base::SplitCopy(help, "\n")) {
+      if (!line.starts_with("  --")) continue;
+      const std::string name(base::Before(std::string_view(line).substr(4), " "));
+      // The model's keys have a page of their own.
+      if (std::ranges::count(reverb::KeyNames(), name) > 0) continue;
+      EXPECT_THAT(page, testing::ContainsRegex("Fl -" + name + "[ \n]")) << program;
+    }
+  }
 }
 
 TEST_F(Output, ClosedStreamsLeaveTheRecordsWhole) {

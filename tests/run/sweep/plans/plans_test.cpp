@@ -140,6 +140,17 @@ TEST_F(Plans, ACallThatNamesItsWorkHasNoLockstep) {
   }
 }
 
+TEST_F(Plans, UntilClearCountsEachVerdictOnce) {
+  Have(16, 8);
+  const auto planned_m = [&](const std::string& flags) {
+    return PlanFor("--until-clear --variant default " + flags).plan.sweep.comparisons;
+  };
+  EXPECT_EQ(planned_m("-n 16,17"), 2) << "an overload in each scenario";
+  EXPECT_EQ(planned_m("--dispatch dynamic -n 8,16,17,32"), 3) << "16 over 8, and two overloads";
+  EXPECT_EQ(planned_m("--dispatch lockstep --variant nice=5"), 4) << "and the rows at each n";
+  EXPECT_EQ(planned_m("--dispatch lockstep --variant nice=5 --latency"), 6);
+}
+
 TEST_F(Plans, StepsLastAsLongAsAsked) {
   Have(16, 8);
   const std::string lockstep = "--dispatch lockstep ";
