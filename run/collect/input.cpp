@@ -6,7 +6,9 @@
 #include <cstring>
 #include <fstream>
 #include <iostream>
+#include <new>
 #include <sstream>
+#include <stdexcept>
 
 #include "run/record/identity.h"
 #include "run/record/line_reader.h"
@@ -47,6 +49,10 @@ void Input::ReadStream(std::istream& stream, const std::string& name) {
     ReadLines(stream, name);
   } catch (const record::FormatError& error) {
     reader_.Fail(name, error.what());
+  } catch (const std::bad_alloc&) {
+    // Going on would give a report of only some of the runs.
+    throw std::runtime_error(name +
+                             ": there is not enough memory for its runs; give fewer at a time");
   } catch (const record::UnreadableText& error) {
     ++reader_.counts().errors;
     std::cerr << error.what() << '\n';

@@ -139,13 +139,15 @@ bool NamesASummaryRow(std::string_view cell) {
 
 std::optional<record::Seconds> UnitOfFigures(std::string_view lead_in) {
   const std::string lower = Lower(Replaced(lead_in, "(", " in "));
-  const Words words = Split(lower, " ,;:.)[]#*");
   // Another unit may be a setting's: "a slice in ms".
   const bool is_of_figures =
       Mentions(lower, {"time", "times", "timings", "wall", "elapsed", "results", "figures"}) &&
       !Mentions(lower, {"slice", "quantum", "latency"});
-  for (std::size_t i = 1; is_of_figures && i < words.size(); ++i) {
-    if (words[i - 1] == "in" && ParseUnit(words[i])) return ParseUnit(words[i]);
+  for (const std::string_view clause : Split(lower, ",;:.)")) {
+    const Words words = Split(clause, " #*");
+    if (is_of_figures && words.size() > 1 && words.end()[-2] == "in" && ParseUnit(words.back())) {
+      return ParseUnit(words.back());
+    }
   }
   return Mentions(lower, {"seconds"}) ? ParseUnit("s") : std::nullopt;
 }

@@ -8,6 +8,7 @@ TEST(Units, ALeadInOrAColumnStatesThem) {
   for (const char* text : {"# times in milliseconds\nscheduler,wall\nULE,1200\n",
                            "Wall time (ms), not seconds:\n\nULE 4BSD\n1200 -\n",
                            "scheduler,wall,wall_unit\nULE,1200,ms\n",
+                           "The time in minutes was small:\nscheduler,wall\nULE,1.2\n",
                            "Times for each slice in ms:\nscheduler,wall\nULE,1.2\n"}) {
     EXPECT_THAT(Rows(text), ElementsAre("ULE wall=1.2")) << text;
   }
