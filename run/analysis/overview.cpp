@@ -17,6 +17,16 @@ Estimate AsCost(const Study& study, Estimate estimate) {
 
 }  // namespace
 
+std::string BaselineNameOf(const OverviewLine& line) {
+  return line.study->rows[line.study->groups[line.baseline].row].name;
+}
+
+std::string BaselineOf(const Overview& overview) {
+  std::set<std::string> names;
+  for (const OverviewLine& line : overview.lines) names.insert(BaselineNameOf(line));
+  return names.size() == 1 ? *names.begin() : "the baseline";
+}
+
 std::optional<Overview> OverviewOf(const Analysis& analysis) {
   Overview overview;
   std::set<const Study*> studies;

@@ -26,4 +26,8 @@ struct Overview {
 /// Empty unless several workloads compare rows. reverbmp's two scenarios alone have their findings.
 std::optional<Overview> OverviewOf(const Analysis& analysis);
 
+std::string BaselineNameOf(const OverviewLine& line);
+/// The name that all lines share, or else "the baseline".
+std::string BaselineOf(const Overview& overview);
+
 }  // namespace analysis

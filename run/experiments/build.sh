@@ -2,7 +2,7 @@
 # A clean build at make -j{n}. The source tree is only read.
 #   --source DIR  FreeBSD's /usr/src, for buildworld, or a tree with a CMakeLists.txt, a
 #                 Makefile or a configure script [this project's checkout]
-#   --files N     in place of a tree, N generated C++ files of about a second each
+#   --files N     in place of a tree, N generated C++ files of about two seconds each
 #   --objdir DIR  where to build, such as on NFS [$TMPDIR, or /var/tmp]
 #   --make NAME   the make program, such as gmake [make]
 #   --no-j        build with no -j at all

@@ -31,7 +31,7 @@ points=$(printf '%s\n' "$groups" | awk -F '\t' -v OFS='\t' '
   $8 == $4 && $9 != "" { step[work[NR]] = $9 }
   $10 != "" {
     curve[NR] = $1 " at n=" $8 " on " $4 " CPUs" ($2 == "spin" ? "" : " wait=" $2)
-    gsub(/[^A-Za-z0-9 =+.:_-]/, "?", curve[NR])
+    gsub(/[^A-Za-z0-9 =+.:#_-]/, "?", curve[NR])
     loss[NR] = percent($10) OFS percent($11) OFS percent($12) OFS $13
   }
   END { for (i in loss) if (work[i] in step) print curve[i], step[work[i]], loss[i] }' |
@@ -41,7 +41,10 @@ points=$(printf '%s\n' "$groups" | awk -F '\t' -v OFS='\t' '
 printf '\nTime lost against a fair scheduler, by the length of a step\n'
 printf '%s\n' "$points" | awk -F '\t' '
   $1 != curve { print curve = $1 }
-  { printf "%8.3g s %6.1f%%%s\n", $2, $3, $4 == "NaN" ? "" : sprintf(" (%.1f to %.1f%%) %s", $4, $5, $6) }'
+  {
+    interval = $4 == "NaN" ? "no interval" : sprintf("%.1f to %.1f%%", $4, $5)
+    printf "%8.3g s %6.1f%% (%s)%s\n", $2, $3, interval, $6 == "" ? "" : " " $6
+  }'
 
 if ! command -v gnuplot >/dev/null; then
   echo "$experiment.sh: no plot, since gnuplot is not installed" >&2
@@ -54,11 +57,12 @@ printf '%s\n' "$points" | awk -F '\t' '
     plots = plots sprintf(", $curve%d using 1:2:3:4 with yerrorlines title \"%s\"", count, curve)
   }
   { print $2, $3, $4 == "NaN" ? $3 : $4, $5 == "NaN" ? $3 : $5 }
+  $4 == "NaN" { labels = labels sprintf("set label \"no interval\" at %s,%s offset 1,0.6\n", $2, $3) }
   NR == 1 || $2 < shortest { shortest = $2 }
   $2 > longest { longest = $2 }
   END {
     print "END\nset terminal svg size 720,480 noenhanced background \"white\""
-    print "set logscale x\nset grid\nset xrange [" shortest / 2 ":" longest * 2 "]"
+    print labels "set logscale x\nset grid\nset offsets 0, 0, graph 0.15, graph 0.05\nset xrange [" shortest / 2 ":" longest * 2 "]"
     print "set xlabel \"length of a step, seconds\""
     print "set ylabel \"longer than under a fair scheduler, %\""
     print "plot 0 with lines dashtype 2 linecolor \"black\" title \"fair\"" plots

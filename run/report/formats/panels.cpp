@@ -186,9 +186,14 @@ Panel OverviewPanel(const Analysis& analysis, const Overview& overview) {
       if (cost.is_difference) continue;
       const auto shown = [&](double value) { return std::clamp(value, 1 / kFurthest, kFurthest); };
       const double value = shown(cost.ratio.value);
-      const auto [low, high] = cost.ratio.interval.value_or(stats::Interval{value, value});
-      points[column] += fmt::format("{} {} {} {}\n", value, tics.size(), shown(low), shown(high));
+      auto [low, high] = cost.ratio.interval.value_or(stats::Interval{value, value});
       reach = std::max({reach, 1.05 * shown(high), 1.05 / shown(low)});
+      // As a bare point it would pass for the most certain of all.
+      if (cost.ratio.bounds == stats::Bounds::kUnbounded) {
+        low = 0;
+        high = kFurthest;
+      }
+      points[column] += fmt::format("{} {} {} {}\n", value, tics.size(), shown(low), shown(high));
     }
     const GroupNames names(analysis, *line.study);
     const std::optional<int> n = line.study->groups[line.baseline].example.n;
@@ -205,22 +210,19 @@ Panel OverviewPanel(const Analysis& analysis, const Overview& overview) {
                points[column]);
   }
   if (layers.clauses.empty()) return {};
-  const OverviewLine& first = overview.lines.front();
   const int lines = static_cast<int>(tics.size());
   const double far = reach / 1.05;
-  return {
-      fmt::format("{}set key outside bottom center horizontal\nset title {}\nset xlabel 'cost: "
-                  "above 1 is worse'\nset logscale x\n"
-                  "set xrange [{}:{}]\nset xtics ({:.2f}, {:.2f}, 1, {:.2f}, {:.2f})\nset ytics "
-                  "({}) scale 0\nset yrange [{}:-0.6]\n"
-                  "set grid ytics lc rgb '#DDDDDD'\nset arrow from 1, graph 0 to 1, graph 1 nohead "
-                  "dt 3\n{}",
-                  kPanelStyle,
-                  GnuplotString("Each workload over " +
-                                first.study->rows[first.study->groups[first.baseline].row].name),
-                  1 / reach, reach, 1 / far, 1 / std::sqrt(far), std::sqrt(far), far,
-                  Join(tics, ", "), lines - 0.4, layers.Command()),
-      170 + std::max(26, 12 * static_cast<int>(points.size())) * std::max(lines, 4)};
+  return {fmt::format(
+              "{}set key outside bottom center horizontal\nset title {}\nset logscale x\n"
+              "set xrange [{}:{}]\nset xtics ({:.2f}, {:.2f}, 1, {:.2f}, {:.2f})\nset ytics "
+              "({}) scale 0\nset yrange [{}:-0.6]\n"
+              "set grid ytics lc rgb '#DDDDDD'\nset arrow from 1, graph 0 to 1, graph 1 nohead "
+              "dt 3\n{}",
+              kPanelStyle,
+              GnuplotString(fmt::format("Cost over {}: above 1 is worse", BaselineOf(overview))),
+              1 / reach, reach, 1 / far, 1 / std::sqrt(far), std::sqrt(far), far, Join(tics, ", "),
+              lines - 0.4, layers.Command()),
+          150 + std::max(26, 12 * static_cast<int>(points.size())) * std::max(lines, 4)};
 }
 
 void AddPanelsOf(const Section& section, const GroupNames& names, std::vector<Panel>& panels) {

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <map>
-#include <set>
 
 #include "run/analysis/overview.h"
 #include "run/report/sections/columns.h"
@@ -15,10 +14,6 @@ std::string_view OutcomeWord(const Estimate& cost) {
   if (cost.verdict == stats::Verdict::kSlower) return "loss";
   if (cost.verdict == stats::Verdict::kFaster) return "win";
   return cost.verdict ? VerdictWord(*cost.verdict) : "-";
-}
-
-std::string BaselineOf(const OverviewLine& line) {
-  return line.study->rows[line.study->groups[line.baseline].row].name;
 }
 
 std::string Count(const Overview& overview, std::size_t column) {
@@ -35,10 +30,9 @@ std::string Count(const Overview& overview, std::size_t column) {
 }
 
 Document OverviewOfMany(const Analysis& analysis, const Overview& overview) {
-  std::set<std::string> baselines;
-  for (const OverviewLine& line : overview.lines) baselines.insert(BaselineOf(line));
-  Table table{.title = fmt::format("Cost over {}: above 1 is worse, for times and scores alike",
-                                   baselines.size() == 1 ? *baselines.begin() : "the baseline")};
+  const std::string baseline = BaselineOf(overview);
+  Table table{
+      .title = fmt::format("Cost over {}: above 1 is worse, for times and scores alike", baseline)};
   AddColumn(
       table.keys, "workload", overview.lines,
       [&](const OverviewLine& line) {
@@ -46,8 +40,8 @@ Document OverviewOfMany(const Analysis& analysis, const Overview& overview) {
         return names.work() + names.AxesOf(line.baseline);
       },
       Align::kLeft);
-  if (baselines.size() > 1)
-    AddColumn(table.keys, "baseline", overview.lines, BaselineOf, Align::kLeft);
+  if (baseline != BaselineNameOf(overview.lines.front()))
+    AddColumn(table.keys, "baseline", overview.lines, BaselineNameOf, Align::kLeft);
   AddColumn(table.keys, "n", overview.lines, [](const OverviewLine& line) {
     return record::ToPhrase(record::ToValue(line.study->groups[line.baseline].example.n));
   });

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 #include <cstdlib>
+#include <optional>
 
 #include "run/host/syscalls.h"
 
@@ -35,24 +36,32 @@ std::vector<SuitePart> SuiteParts(const SuiteOptions& options, record::Seconds r
   const double seconds = run_length.count();
   std::vector<SuitePart> parts;
   const auto add = [&](const char* name, const std::filesystem::path& program,
-                       std::initializer_list<base::Strings> flags) {
+                       std::initializer_list<base::Strings> flags,
+                       std::optional<record::Seconds> length = std::nullopt) {
     base::Strings argv = {program};
     for (const base::Strings& more : flags) argv.insert(argv.end(), more.begin(), more.end());
     argv.insert(argv.end(), options.for_every_part.begin(), options.for_every_part.end());
-    parts.push_back({name, argv, run_length + 1s});
+    parts.push_back({name, argv, length.value_or(run_length) + 1s});
   };
   const base::Strings one_too_many = {"-n", "cpus,cpus+1"};
   const base::Strings timed = {"--time", RoundedUp(seconds)};
   const base::Strings sized = {"--seconds", fmt::to_string(seconds)};
   // With steps shorter than this, hardly any scheduler is found to be fair.
   constexpr record::Seconds kStep = 10s;
+  // As long as in the default sweep. Being other work than the task farm's, it gets its own
+  // finding.
+  const record::Seconds lockstep_length = run_length * 2 / 3;
   const base::Strings in_steps = {
-      "--dispatch", "lockstep", "--steps",
-      fmt::to_string(std::max(2, static_cast<int>(run_length / kStep)))};
+      "--seconds",  fmt::to_string(lockstep_length.count()),
+      "--dispatch", "lockstep",
+      "--steps",    fmt::to_string(std::max(2, static_cast<int>(lockstep_length / kStep)))};
+  constexpr double kSecondsPerFile = 2;
   const std::filesystem::path scripts = ExperimentsFolder();
   add("task farm", host::OwnExecutable(), {one_too_many, sized, options.for_reverbmp});
-  add("lock-step", host::OwnExecutable(), {one_too_many, sized, in_steps, options.for_reverbmp});
-  add("build", scripts / "build.sh", {one_too_many, {"--files", RoundedUp(seconds * cpus)}});
+  add("lock-step", host::OwnExecutable(), {one_too_many, in_steps, options.for_reverbmp},
+      lockstep_length);
+  add("build", scripts / "build.sh",
+      {one_too_many, {"--files", RoundedUp(seconds * cpus / kSecondsPerFile)}});
   add("sysbench", scripts / "sysbench.sh", {{"-n", "cpus,4*cpus"}, timed});
   add("ffmpeg", scripts / "ffmpeg.sh", {one_too_many, EncodingFlags(seconds, cpus)});
   const char* chosen_folder = std::getenv("TMPDIR");

@@ -111,6 +111,19 @@ TEST(Plot, SpacesEveryNAlikeAndHasOneScale) {
   EXPECT_EQ(support::CountOccurrences(script, script.substr(at, script.find(']', at) - at)), 2);
 }
 
+TEST(Plot, DrawsAnUnboundedCostFromEdgeToEdge) {
+  std::string records;
+  for (const char* name : {"build", "video"}) {
+    int round = 0;
+    records += FiveRuns("4BSD", 2, 4, [&](record::Run& run) {
+      run.workload.name = name;
+      run.wall = record::Seconds(round++ == 0 ? 16 : 1);
+    });
+    records += FiveRuns("ULE", 2, 4, [&](record::Run& run) { run.workload.name = name; });
+  }
+  ExpectSays(PlotScript(records), {"Cost over 4BSD", " 1 0.1 10 END"});
+}
+
 TEST(Plot, DrawsThePlacementOfEachGroupsMedianRun) {
   const std::string records = support::ReadText(support::DataPath("records/first-run/runs.jsonl"));
   EXPECT_EQ(support::CountOccurrences(PlotScript(records, "--placement"), "\nreset\n"), 4);

@@ -100,8 +100,9 @@ TEST_F(Experiment, OversubscriptionPlotsTheStepsAndAdvisesOnlyAtTheEnd) {
   EXPECT_THAT(err.substr(0, err.find("[1/")), testing::ContainsRegex("Part 2.*will take"));
   EXPECT_GT(err.find("4BSD"), err.rfind("[4/4]")) << err;
   EXPECT_THAT(err, HasSubstr("4BSD"));
-  EXPECT_THAT(outcome.out, testing::ContainsRegex(
-                               "length of a step\nULE[^\n]*\n( +[-0-9.e]+ s +[-0-9.]+%\n){2}$"));
+  EXPECT_THAT(outcome.out,
+              testing::ContainsRegex(
+                  "length of a step\nULE[^\n]*\n( +[-0-9.e]+ s +[-0-9.]+% .no interval.\n){2}$"));
   if (Lacks("gnuplot")) return;
   EXPECT_THAT(folder.Read("results-oversubscription/steps.svg"), HasSubstr("a??b?"));
 }
