@@ -14,7 +14,8 @@ set -eu
 with_steps() {
   lengths=$1
   shift
-  given --dispatch --steps --task-ms --cells_per_task || set -- --step-seconds "$lengths" "$@"
+  # One length of task in both parts, or the report could not compare them.
+  given --dispatch --steps --task-ms --cells_per_task || set -- --step-seconds "$lengths" --task-ms 1 "$@"
   sweep --dispatch lockstep --variant default --warmup 0 "$@"
 }
 bound() { with_steps 10 -n cores --bind cores "$@"; }
