@@ -62,10 +62,10 @@ make_image() {
 exec_qemu() {
   version=$1
   shift
-  exec timeout --foreground 900 qemu-system-x86_64 -pidfile "$run/qemu.pid" \
+  exec timeout --foreground 1800 qemu-system-x86_64 -pidfile "$run/qemu.pid" \
     -accel tcg -smp 2 -m 1536 -nodefaults -nic none -display none -no-reboot \
     -kernel "$run/$version.kernel" -initrd "$run/$version.initrd" \
-    -append 'console=ttyS0 panic=-1 reverb.guest' \
+    -append 'console=ttyS0 quiet panic=-1 no_timer_check mitigations=off cryptomgr.notests reverb.guest' \
     -virtfs local,path=/,mount_tag=host,security_model=none,readonly=on,multidevs=remap \
     -serial "file:$work/kernel.log" -serial stdio -serial "file:$run/status" "$@" </dev/null
 }

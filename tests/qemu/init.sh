@@ -13,7 +13,8 @@ mkdir -p /proc /dev /host /changes /guest
 mount -t proc proc /proc
 mount -t devtmpfs dev /dev
 depmod
-modprobe -a virtio_pci virtio_blk 9pnet_virtio 9p overlay
+modprobe -q virtio_pci || : # Part of the kernel in 6.12.
+modprobe -a virtio_blk 9pnet_virtio 9p overlay
 
 mount -t 9p -o ro,trans=virtio,version=9p2000.L,cache=loose,msize=512000 host /host
 if [ -b /dev/vda ]; then
@@ -32,12 +33,9 @@ if [ -b /dev/vda ]; then
   if [ ! -e $units/trial.service ]; then
     # None of the host's services, mounts or timers, and no sign of a container.
     rm -rf $units /guest/etc/fstab /guest/.dockerenv /guest/etc/init.d /guest/etc/tmpfiles.d
+    # Nor any of systemd's own, which take minutes under emulation.
+    rm -rf /guest/lib/systemd/system/*.wants /guest/lib/systemd/*-generators
     mkdir -p $units/multi-user.target.wants $units/reverb-sweep.service.d
-    for unit in timers.target getty.target systemd-udevd.service systemd-udev-trigger.service \
-      systemd-tmpfiles-setup.service systemd-logind.service dbus.service dbus.socket \
-      ldconfig.service systemd-firstboot.service; do
-      ln -s /dev/null $units/$unit
-    done
     echo 0123456789abcdef0123456789abcdef >/guest/etc/machine-id
     echo localhost >/guest/etc/hostname
     printf '[Service]\nStandardOutput=file:/dev/ttyS1\n' |
@@ -46,7 +44,9 @@ if [ -b /dev/vda ]; then
       "$(cat /job/path)" "$(cat /job/bin)" "$(cat /job/script)" >>$units/trial.service
     ln -s ../trial.service $units/multi-user.target.wants/
   fi
-  exec switch_root /guest /lib/systemd/systemd --unit=multi-user.target
+  mount -t sysfs sys /guest/sys
+  mount -t debugfs debug /guest/sys/kernel/debug
+  exec switch_root /guest /lib/systemd/systemd --unit=multi-user.target --show-status=no
 fi
 
 mount -t proc proc /guest/proc

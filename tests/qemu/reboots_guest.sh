@@ -19,7 +19,7 @@ trap 'trap - EXIT; exit 0' TERM
 state=/var/lib/reverb-sweep.boots
 features=/sys/kernel/debug/sched/features
 series() {
-  "$1/reverb-sweep" --boots CFS,EEVDF,CFS,EEVDF --yes --quiet-seconds 5 \
+  "$1/reverb-sweep" --boots CFS,EEVDF,CFS,EEVDF --yes --quiet-seconds 2 \
     --boot-command 'printf {boot} | dd of=/dev/vdb conv=fsync status=none' \
     --variant default --set "patient=echo NO_WAKEUP_PREEMPTION >$features" \
     --undo "patient=echo WAKEUP_PREEMPTION >$features" \
@@ -43,7 +43,8 @@ if [ ! -d /srv/sweep ]; then
 fi
 
 cd /srv/sweep
-while [ -e $state ]; do sleep 3; done
+# Seldom, or the series would never find the machine quiet.
+while [ -e $state ]; do sleep 15; done
 while systemctl is-active --quiet reverb-sweep; do sleep 1; done
 
 [ ! -e results/boots-stopped.txt ] || fail "$(cat results/boots-stopped.txt)"
