@@ -7,6 +7,7 @@ option(REVERB_COLLECT_ONLY "Build only reverb-collect, which needs no MPI" OFF)
 option(REVERB_TESTS "Build the tests" OFF)
 option(REVERB_BENCHMARKS "Build the benchmarks" OFF)
 option(REVERB_FUZZ "Build the fuzzers, under ASan and UBSan (needs clang)" OFF)
+option(REVERB_SANITIZE "Build under ASan and UBSan" ${REVERB_FUZZ})
 option(REVERB_WERROR "Treat warnings as errors" OFF)
 
 set(CMAKE_CXX_STANDARD 20)
@@ -29,8 +30,9 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LES
   # g++ 12 sees an overlap in its own std::string.
   add_compile_options(-Wno-restrict)
 endif()
-if(REVERB_FUZZ)
-  add_compile_options(-g -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all)
+if(REVERB_SANITIZE)
+  add_compile_options(-g1 -fsanitize=address,undefined -fno-sanitize-recover=all
+                      $<$<BOOL:${REVERB_FUZZ}>:-fsanitize=fuzzer-no-link>)
   add_link_options(-fsanitize=address,undefined)
 endif()
 

@@ -11,9 +11,8 @@
 #include <memory>
 #include <system_error>
 
+#include "run/base/environment.h"
 #include "run/report/document.h"
-
-extern "C" char** environ;
 
 namespace report {
 namespace {

@@ -67,7 +67,7 @@ class Finder {
     return Fitted({first, Disturbance(worst.pair), between,
                    Cause(worst, is_alone ? "" : "Under " + names_.RowOf(worst.pair.of) + ", "),
                    OverloadSettling(worst), Watched(worst.pair.of), Latency(rows),
-                   CpuChange(nullptr), cases > 0 ? "This is the worst case of those below." : ""});
+                   CpuChange(nullptr), cases > 0 ? "The tables have the other cases." : ""});
   }
 
   /// Empty if nothing is compared.

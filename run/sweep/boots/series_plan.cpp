@@ -6,12 +6,11 @@
 #include <algorithm>
 #include <cstdlib>
 
+#include "run/base/environment.h"
 #include "run/base/shell_text.h"
 #include "run/host/syscalls.h"
 #include "run/sweep/boots/trust.h"
 #include "run/sweep/say.h"
-
-extern char** environ;  // NOLINT(readability-redundant-declaration): FreeBSD's headers lack it.
 
 namespace sweep {
 namespace {

@@ -5,13 +5,12 @@
 
 #include <cstdlib>
 
+#include "run/base/environment.h"
 #include "run/base/text.h"
 #include "run/host/syscalls.h"
 #include "run/record/identity.h"
 #include "run/record/names.h"
 #include "run/sweep/workloads/hostfile.h"
-
-extern "C" char** environ;
 
 namespace sweep {
 namespace {
