@@ -98,7 +98,7 @@ constexpr Condition kConditions[] = {
     Text<&Run::host, &Host::debug_options>("debug_options", "debug options", kSetUp),
     Text<&Run::host, &Host::frequency_scaling>("frequency_scaling", "frequency scaling", kSetUp),
     Text<&Run::host, &Host::tunables>("tunables", "tunables", kSetUp),
-    Text<&Run::variant_command>("variant_command", "set up by", kSetUp),
+    Text<&Run::variant_command>("variant_command", "variant's command", kSetUp),
     Text<&Run::sweep, &Sweep::mpirun_args>("mpirun_args", "mpirun arguments", kSetUp),
     Text<&Run::sweep, &Sweep::mpi_environment>("mpi_environment", "MPI environment", kSetUp),
     Text<&Run::sweep, &Sweep::shared_memory>("shared_memory", "shared memory on", kSetUp),
