@@ -145,6 +145,12 @@ TEST(InDoubt, TwoClustersGetAWarning) {
   EXPECT_FALSE(warns("10.0\n10.0\n10.1\n10.1\n"));
 }
 
+TEST(Limits, TooManyRunsAreRefused) {
+  std::string list;
+  for (int run = 0; run < 500'000; ++run) list += "1\n";
+  EXPECT_THAT(Remarks(list), ElementsAre(Says("1 unreadable", "more than 200000 runs")));
+}
+
 TEST(Limits, TooManyLinesAreRefused) {
   EXPECT_THAT(Remarks(std::string(kMostTextLines + 1, '\n')),
               ElementsAre(Says("1 unreadable", "more than")));
