@@ -1,5 +1,6 @@
 #include "run/analysis/overload.h"
 
+#include <algorithm>
 #include <cmath>
 
 #include "run/record/fairness.h"
@@ -18,6 +19,20 @@ bool WorkDiffers(const stats::Ratio& growth) {
   const bool is_certain =
       IsClearlyAboveOne(growth) || (growth.interval && growth.interval->high < 1);
   return std::abs(growth.value - 1) > (is_certain ? kIfCertain : kInAnyCase);
+}
+
+/// Ranks wait for the busiest under any scheduler. Empty unless that changed with n in every run,
+/// and by more than a small part of `rest`.
+std::optional<double> ImbalanceGrowth(const Evidence& evidence, double rest) {
+  const auto range = [](Samples samples) {
+    const auto [least, most] = std::ranges::minmax_element(samples, {}, &Sample::imbalance);
+    return stats::Interval{least->imbalance, most->imbalance};
+  };
+  const stats::Interval of = range(evidence.of);
+  const stats::Interval over = range(evidence.over);
+  const double growth = std::clamp(1.0, of.low / over.high, of.high / over.low);
+  const bool matters = std::abs(growth - 1) > std::max(stats::kFairWithin, std::abs(rest - 1) / 4);
+  return matters ? std::optional(growth) : std::nullopt;
 }
 
 /// `ratio_of` gives the ratio and interval of each estimate.
@@ -46,11 +61,14 @@ std::optional<Overload> OverloadOf(const Run& crowded, const Run& fitting,
       WorkDiffers(overload.work_growth->ratio)) {
     return overload;
   }
+  const auto rest = ratio_of(Figure::kOverIdeal);
+  if (rest) overload.imbalance_growth = ImbalanceGrowth(evidence, rest->ratio.value);
+  if (overload.imbalance_growth) return overload;
   const auto ideal = [](const Run& run) {
     return record::IdealWall(record::Seconds(1), record::ContentionOf(run).value());
   };
   overload.ideal = ideal(crowded) / ideal(fitting);
-  overload.rest = ratio_of(Figure::kOverIdeal);
+  overload.rest = rest;
   if (overload.rest || fitting.n == fitting.cpus) {
     overload.verdict = JudgeWith(overload, [](const Estimate& estimate) { return estimate.ratio; });
   }

@@ -11,11 +11,12 @@ namespace analysis {
 
 /// measured = ideal x work_growth x rest, nearly: each is a ratio of means of its own.
 struct Overload {
-  Estimate measured;                    ///< Of the wall time.
-  std::optional<double> ideal;          ///< Empty if the work differs with n.
-  std::optional<Estimate> work_growth;  ///< Of the CPU time that went to the work.
-  std::optional<Estimate> rest;         ///< Of wall / ideal.
-  bool judges_growth = true;            ///< Whether dearer work counts against the scheduler.
+  Estimate measured;                       ///< Of the wall time.
+  std::optional<double> ideal;             ///< Empty if the work differs with n.
+  std::optional<Estimate> work_growth;     ///< Of the CPU time that went to the work.
+  std::optional<Estimate> rest;            ///< Of wall / ideal.
+  std::optional<double> imbalance_growth;  ///< Set only if it is why there is no ideal.
+  bool judges_growth = true;               ///< Whether dearer work counts against the scheduler.
   std::optional<stats::Fairness> verdict;
 };
 

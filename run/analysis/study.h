@@ -33,6 +33,7 @@ struct Sample {
   int round = 0;
   std::optional<int> until_clear_comparisons;  ///< Set under that stopping rule.
   bool cpu_is_total = false;                   ///< Otherwise it is one process's.
+  double imbalance = 1;  ///< The busiest rank's work over the mean, in a program without a boss.
   std::vector<std::pair<Figure, double>> figures;
   std::shared_ptr<const Run> whole;  ///< Kept only for tables and plots of single ranks.
 };

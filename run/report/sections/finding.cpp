@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cctype>
 #include <cmath>
 #include <map>
 
@@ -66,7 +67,7 @@ class Finder {
     });
     return Fitted({first, Disturbance(worst.pair), between,
                    Cause(worst, is_alone ? "" : "Under " + names_.RowOf(worst.pair.of) + ", "),
-                   OverloadSettling(worst), Watched(worst.pair.of), Latency(rows),
+                   Watched(worst.pair.of), Latency(rows), OverloadSettling(worst),
                    CpuChange(nullptr), cases > 0 ? "The tables have the other cases." : ""});
   }
 
@@ -88,6 +89,7 @@ class Finder {
                     study_.metrics.size() > 1 ? ", by " + study_.metrics.front().name : "",
                     ComparesRows(lead->pair) ? LastRank() : "", Statement(*lead)),
         Disturbance(lead->pair),
+        lead->overload ? "The work differs with n, so the ideal does not apply." : "",
         ranked.verdict == Verdict::kUnclear ? Settling(ranked, UnitsToSettle(ranked)) : "",
         Latency(lead)};
     for (const Estimate& estimate : lead->estimates) {
@@ -102,7 +104,7 @@ class Finder {
                                        IsDifferent(ranked) || !ranked.verdict
                                            ? LossOf(worse, "Under " + names_.Of(worse) + ", ")
                                            : "",
-                                       Watched(worse)});
+                                       Watched(worse, worse == lead->pair.of)});
     return Fitted(sentences);
   }
 
@@ -264,14 +266,25 @@ class Finder {
                     unclear == &worst ? "it" : names_.RowOf(unclear->pair.of));
   }
 
-  std::string Watched(std::size_t group) const {
+  /// `is_subject` says that the finding has opened with this group.
+  std::string Watched(std::size_t group, bool is_subject = true) const {
     const Run run = MeanRun(study_.groups[group]);
-    if (!run.idle_while_waiting) return "";
-    return fmt::format("A CPU stood idle for {} s while work waited{}.",
-                       Fixed(run.idle_while_waiting->count(), 1),
-                       run.shared_cpu ? fmt::format("; two threads shared one for up to {} s",
-                                                    Fixed(run.shared_cpu->longest.count(), 1))
-                                      : "");
+    const bool idled = run.idle_while_waiting >= record::Seconds(0.05);
+    Strings clauses;
+    if (idled) {
+      clauses.push_back(fmt::format("a CPU stood idle for {} s while work waited",
+                                    Fixed(run.idle_while_waiting->count(), 1)));
+    }
+    if (run.shared_cpu) {
+      clauses.push_back(fmt::format("two threads shared {} for up to {} s", idled ? "one" : "a CPU",
+                                    Fixed(run.shared_cpu->longest.count(), 1)));
+    }
+    if (clauses.empty() && !run.idle_while_waiting) return "";
+    std::string text =
+        (clauses.empty() ? "no CPU stood idle while work waited" : Join(clauses, "; ")) + '.';
+    if (!is_subject) return "Under " + names_.Of(group) + ", " + text;
+    text[0] = static_cast<char>(std::toupper(text[0]));
+    return text;
   }
 
   std::string Latency(const Comparison* rows) const {

@@ -163,6 +163,8 @@ std::string ShareLines(const record::Run& run) {
                       kMailWidth);
 }
 
+bool IsSum(const record::Process& process) { return !process.pid && process.count > 0; }
+
 std::string WatchLines(const record::Run& run) {
   std::string lines;
   if (run.idle_while_waiting) {
@@ -215,14 +217,14 @@ std::string ProcessTable(const record::Run& run) {
   });
   for (const record::Process& process : listed) {
     table += fmt::format(
-        kRow, process.pid ? Fitted(process.pid, 7) : Fitted(process.count, 5) + " x",
+        kRow, IsSum(process) ? Fitted(process.count, 5) + " x" : Fitted(process.pid, 7),
         FittedTime(process.cpu, 7), FittedShare(process.cpu, run.wall, 5),
         Resident(process.max_rss_bytes), Fitted(process.voluntary_switches, 5),
         Fitted(process.involuntary_switches, 5), Fitted(process.migrations, 5),
         FittedTime(process.run_queue_wait, 6), Fitted(process.last_cpu, 3), ToAscii(process.name));
   }
   table += LeftOutLine(run.processes.size() - listed.size(), "rows, with TIME between these");
-  if (std::ranges::any_of(listed, [](const auto& process) { return !process.pid; })) {
+  if (std::ranges::any_of(listed, IsSum)) {
     table += "A count in place of a PID marks the sum of short-lived processes.\n";
   }
   return table + WatchLines(run);

@@ -58,11 +58,16 @@ void WarnOfWeakEvidence(const Section& section, Sentences& warnings) {
   for (const Comparison& comparison : section.comparisons) {
     const auto& overload = comparison.overload;
     if (!overload || overload->ideal) continue;
-    warnings.push_back(
-        fmt::format("The ideal does not apply, since the work differs with n: at n = {} the "
-                    "program computed {} times as much as at n = {}.",
-                    *study.groups[comparison.pair.of].example.n, RatioText(*overload->work_growth),
-                    *study.groups[comparison.pair.over].example.n));
+    const std::string how =
+        overload->imbalance_growth
+            ? fmt::format("the busiest rank's work, over the mean, was {} times as much",
+                          Fixed(overload->imbalance_growth, 3))
+            : fmt::format("the program computed {} times as much",
+                          RatioText(*overload->work_growth));
+    warnings.push_back(fmt::format(
+        "The ideal does not apply, since the work differs with n: at n = {} {} as at n = {}.",
+        *study.groups[comparison.pair.of].example.n, how,
+        *study.groups[comparison.pair.over].example.n));
     break;
   }
 }

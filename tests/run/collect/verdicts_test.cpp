@@ -214,6 +214,38 @@ TEST(Verdicts, DearerTasksAreNamedWhenTheWorkGrew) {
   EXPECT_EQ(JsonOf(grown(record::Kind::kMpi, 1.5))["overloads"][0]["verdict"], nullptr);
 }
 
+TEST(Verdicts, AProgramsOwnImbalanceIsNotTheSchedulersLoss) {
+  const auto finding = [](double busiest, double wall) {
+    const auto dealt = [](double imbalance) {
+      return [=](record::Run& run) {
+        run.kind = record::Kind::kMpi;
+        run.has_boss = false;
+        run.budget = {.useful = run.budget->useful};
+        run.ideal = run.budget->useful / 2;
+        run.ranks.resize(*run.n);
+        run.ranks[0].useful = imbalance * run.budget->useful / *run.n;
+      };
+    };
+    return FindingOf(FiveRuns("ULE", 2, 1.5, dealt(1)) + FiveRuns("ULE", 3, wall, dealt(busiest)));
+  };
+  // Four equal blocks over three ranks.
+  ExpectSays(finding(1.5, 2.25), {"the ideal does not apply"});
+  ExpectSays(finding(1.05, 2.25), {"longer than a fair scheduler would"});
+}
+
+TEST(Verdicts, TheFindingSetsSpeedAgainstWakeupDelay) {
+  const auto waking = [](double p99) {
+    return [=](record::Run& run) {
+      run.probes = {record::Probe::kLatency};
+      run.wakeup = {.p99 = p99 * *run.wall};
+      run.host->boot_id = "one";
+    };
+  };
+  ExpectSays(
+      FindingOf(FiveRuns("4BSD", 2, 4, waking(0.00095)) + FiveRuns("ULE", 2, 3.8, waking(0.003))),
+      {"took 5.0%", "less time than 4BSD. ULE had 3.0 times the wake-up delay of 4BSD"});
+}
+
 TEST(Verdicts, TheFindingUsesWhatAWatcherSaw) {
   const auto watched = [](record::Run& run) {
     run.idle_while_waiting = record::Seconds(2.5);
@@ -222,6 +254,8 @@ TEST(Verdicts, TheFindingUsesWhatAWatcherSaw) {
   ExpectSays(
       FindingOf(FiveRuns("ULE", 2, 3.2, watched) + FiveRuns("ULE", 3, 4, watched)),
       {"A CPU stood idle for 2.5 s while work waited; two threads shared one for up to 1.5 s"});
+  ExpectSays(FindingOf(FiveRuns("4BSD", 2, 4, watched) + FiveRuns("ULE", 2, 3, watched)),
+             {"Under 4BSD at n = 2, a CPU stood idle"});
 }
 
 TEST(Verdicts, ManyLongNamedRowsStillMakeFiveLines) {
