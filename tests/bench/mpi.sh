@@ -51,5 +51,6 @@ target '% slower at 1,000 calls a second in each rank' \
 
 polls=3000000
 cost polls probing "$polls" 0
-printf '%-50s %8.0f (%.0f without the library)\n' 'ns for each poll of a tight loop' \
+printf '%-50s %8.3f (%.0f ns a poll, against %.0f)\n' 'times as long in a tight polling loop' \
+  "$(calculate "$with / $without")" \
   "$(calculate "1e9 * $with / $polls")" "$(calculate "1e9 * $without / $polls")"

@@ -53,5 +53,6 @@ for _ in $(seq 8); do
 done
 # shellcheck disable=SC2016 # The variable is jq's.
 figure effect 'group_by(.n)[] | .[0].n as $n | group_by(.probes // []) | map(map(.wall_s / .ideal_s))
-  | map([median, min, max] | map(. * 1000 | round / 1000) | "\(.[0]) (\(.[1])-\(.[2]))")
-  | "wall / ideal at n = \($n): \(.[0]) unwatched, \(.[1]) watched"'
+  | def short: . * 1000 | round / 1000; def spread: "\(median | short) (\(min | short)-\(max | short))";
+  "wall / ideal at n = \($n), watched over unwatched: \((.[1] | median) / (.[0] | median) | short)"
+  + " = \(.[1] | spread) / \(.[0] | spread)"'
