@@ -23,8 +23,13 @@ std::optional<bool> HasSlowerRow(const Analysis& analysis, double beyond) {
             estimate.figure == Figure::kWakeupP99)
           continue;
         const bool is_large = estimate.is_difference || std::abs(estimate.ratio.value - 1) > beyond;
-        has_one =
-            has_one.value_or(false) || (estimate.verdict == stats::Verdict::kSlower && is_large);
+        // Across boots, the ratio of overloads can show what their luck hides in the direct one.
+        const auto& sharper = comparison.of_overloads;
+        const bool is_slower =
+            estimate.verdict == stats::Verdict::kSlower ||
+            (estimate.figure == Figure::kWall && estimate.ratio.value > 1 && sharper &&
+             sharper->verdict == stats::Verdict::kSlower && sharper->ratio.value - 1 > beyond);
+        has_one = has_one.value_or(false) || (is_slower && is_large);
       }
     }
   }

@@ -94,6 +94,12 @@ const Estimate* Find(const Comparison& comparison, Figure figure) {
   return found == comparison.estimates.end() ? nullptr : &*found;
 }
 
+const Estimate* DisagreeingBoots(const Comparison& comparison) {
+  const auto& overload = comparison.overload;
+  const Estimate& estimate = overload && overload->rest ? *overload->rest : comparison.Ranked();
+  return stats::BootsDisagree(estimate) ? &estimate : nullptr;
+}
+
 std::vector<Comparison> Compare(const Study& study, const Method& method) {
   std::vector<Comparison> comparisons;
   for (const GroupPair& pair : PairsOf(study)) {

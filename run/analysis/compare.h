@@ -23,6 +23,9 @@ struct Comparison {
 
 const Estimate* Find(const Comparison& comparison, Figure figure);
 
+/// The estimate that the verdict turns on, if its boots disagree; otherwise null.
+const Estimate* DisagreeingBoots(const Comparison& comparison);
+
 std::vector<Comparison> Compare(const Study& study, const Method& method);
 
 /// These comparisons' part of m, the number of verdicts that share the risk of a false one.

@@ -22,14 +22,6 @@ Figure FigureOfMetric(Study& study, const record::Metric& metric) {
   return record::NthMetric(index);
 }
 
-/// Under a boss, unequal work is how a task farm adapts to unequal shares of the CPUs.
-double ImbalanceOf(const Run& run) {
-  if (run.has_boss.value_or(true) || run.ranks.empty() || !run.budget) return 1;
-  const auto most = std::ranges::max_element(run.ranks, {}, &record::Rank::useful)->useful;
-  const auto mean = run.budget->useful / run.ranks.size();
-  return most > mean && mean.count() > 0 ? most / mean : 1;
-}
-
 Sample SampleOf(const Run& run, Study& study) {
   Sample sample{.cpu_is_total = run.cpu_of == record::CpuOf::kAll};
   for (const record::FigureField& field : record::Figures()) {
@@ -105,13 +97,10 @@ void OrderGroups(std::vector<Group>& groups) {
 }
 
 void SetDisturbedRunsApart(Group& group) {
-  const auto is_disturbed = [](const Sample& sample) {
-    return ValueOf(sample, Figure::kOtherCpus) > kMostCpusForOthers;
-  };
-  const std::size_t disturbed = std::ranges::count_if(group.samples, is_disturbed);
+  const std::size_t disturbed = std::ranges::count_if(group.samples, IsDisturbed);
   if (group.samples.size() - disturbed < stats::kFewestRunsForInterval) return;
-  std::ranges::copy_if(group.samples, std::back_inserter(group.set_apart), is_disturbed);
-  std::erase_if(group.samples, is_disturbed);
+  std::ranges::copy_if(group.samples, std::back_inserter(group.set_apart), IsDisturbed);
+  std::erase_if(group.samples, IsDisturbed);
 }
 
 void KeepOneKindOfCpuTime(Study& study) {
@@ -174,7 +163,6 @@ void Grouper::Add(Run run) {
   run.variant = run.variant.empty() ? "default" : record::CanonicalVariant(run.variant);
   const bool is_kept = keeps_ranks_ && !(run.ranks.empty() && run.processes.empty());
   auto whole = is_kept ? std::make_shared<const Run>(run) : nullptr;
-  const double imbalance = ImbalanceOf(run);
   run.ranks = {};
   run.processes = {};
 
@@ -189,7 +177,6 @@ void Grouper::Add(Run run) {
 
   Sample sample = SampleOf(run, study);
   sample.whole = std::move(whole);
-  sample.imbalance = imbalance;
   sample.position = runs_++;
   sample.boot = OriginNumber(run.host ? run.host->boot_id.value_or("") : "");
   sample.block = OriginNumber(run.sweep ? run.sweep->id : "");

@@ -25,14 +25,24 @@ bool WorkDiffers(const stats::Ratio& growth) {
 /// and by more than a small part of `rest`.
 std::optional<double> ImbalanceGrowth(const Evidence& evidence, double rest) {
   const auto range = [](Samples samples) {
-    const auto [least, most] = std::ranges::minmax_element(samples, {}, &Sample::imbalance);
-    return stats::Interval{least->imbalance, most->imbalance};
+    const std::vector<double> values = Values(samples, Figure::kImbalance);
+    if (values.empty()) return stats::Interval{1, 1};
+    return stats::Interval{std::ranges::min(values), std::ranges::max(values)};
   };
   const stats::Interval of = range(evidence.of);
   const stats::Interval over = range(evidence.over);
   const double growth = std::clamp(1.0, of.low / over.high, of.high / over.low);
   const bool matters = std::abs(growth - 1) > std::max(stats::kFairWithin, std::abs(rest - 1) / 4);
   return matters ? std::optional(growth) : std::nullopt;
+}
+
+/// Whether the verdict's loss includes dearer work.
+bool CountsGrowth(const Overload& overload) {
+  return overload.verdict == stats::Fairness::kLoses && overload.judges_growth &&
+         overload.work_growth && overload.rest && IsClearlyAboveOne(overload.work_growth->ratio) &&
+         overload.work_growth->ratio.value >
+             std::min(overload.rest->ratio.value, 1 + stats::kFairWithin) &&
+         stats::ShowsLoss(stats::Divided(overload.measured.ratio, *overload.ideal));
 }
 
 /// `ratio_of` gives the ratio and interval of each estimate.
@@ -76,16 +86,13 @@ std::optional<Overload> OverloadOf(const Run& crowded, const Run& fitting,
 }
 
 bool LosesToGrowth(const Overload& overload) {
-  return overload.verdict == stats::Fairness::kLoses && overload.judges_growth &&
-         overload.work_growth && overload.rest && IsClearlyAboveOne(overload.work_growth->ratio) &&
-         overload.work_growth->ratio.value > overload.rest->ratio.value &&
-         stats::ShowsLoss(stats::Divided(overload.measured.ratio, *overload.ideal));
+  return CountsGrowth(overload) && overload.work_growth->ratio.value > overload.rest->ratio.value;
 }
 
 Estimate OverIdeal(const Overload& overload) {
   const bool rest_misses_it = overload.verdict == stats::Fairness::kLoses && overload.rest &&
                               !stats::ShowsLoss(overload.rest->ratio);
-  if (overload.rest && !rest_misses_it && !LosesToGrowth(overload)) return *overload.rest;
+  if (overload.rest && !rest_misses_it && !CountsGrowth(overload)) return *overload.rest;
   Estimate whole = overload.measured;
   whole.ratio = stats::Divided(whole.ratio, overload.ideal.value());
   return whole;

@@ -29,9 +29,9 @@ std::string WithPaddedNumbers(std::string_view text) {
 
 /// So that a change is divided by what came before it, whatever the alphabet says.
 bool NamesABaseline(const std::string& label) {
-  constexpr std::array<std::string_view, 9> kWords = {"before",   "without",  "unpatched",
-                                                      "stock",    "vanilla",  "baseline",
-                                                      "mainline", "original", "default"};
+  constexpr std::array<std::string_view, 11> kWords = {
+      "before",   "without",  "unpatched", "stock", "vanilla", "baseline",
+      "mainline", "original", "default",   "old",   "good"};
   return std::ranges::any_of(kWords, [&](auto word) { return label.starts_with(word); });
 }
 

@@ -33,7 +33,6 @@ struct Sample {
   int round = 0;
   std::optional<int> until_clear_comparisons;  ///< Set under that stopping rule.
   bool cpu_is_total = false;                   ///< Otherwise it is one process's.
-  double imbalance = 1;  ///< The busiest rank's work over the mean, in a program without a boss.
   std::vector<std::pair<Figure, double>> figures;
   std::shared_ptr<const Run> whole;  ///< Kept only for tables and plots of single ranks.
 };
@@ -67,6 +66,10 @@ struct Study {
 };
 
 std::optional<double> ValueOf(const Sample& sample, Figure figure);
+
+inline bool IsDisturbed(const Sample& sample) {
+  return ValueOf(sample, Figure::kOtherCpus) > kMostCpusForOthers;
+}
 
 /// From the runs that have it, in their order.
 std::vector<double> Values(Samples samples, Figure figure);

@@ -119,8 +119,9 @@ ExitStatus Main(const Strings& arguments) try {
   if (analysis.input.errors > 0) return ExitStatus::kFailure;
   const auto is_slower = options.fail_beyond ? HasSlowerRow(analysis, *options.fail_beyond) : false;
   if (!is_slower)
-    Complain("warning: no two rows have a verdict, so --fail-if-slower had nothing to judge");
-  return is_slower.value_or(false) ? ExitStatus::kSlower : ExitStatus::kSuccess;
+    throw std::runtime_error(
+        "no two rows have a verdict, so --fail-if-slower had nothing to judge");
+  return *is_slower ? ExitStatus::kSlower : ExitStatus::kSuccess;
 } catch (const UsageError& error) {
   Complain(error.what());
   return ExitStatus::kWrongCall;

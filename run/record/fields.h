@@ -172,6 +172,7 @@ void VisitFields(Is<Run> auto& run, auto&& field) {
   field("ideal_s", run.ideal);
   field("budget", run.budget);
   field("skew", run.skew);
+  field("imbalance", run.imbalance);
   field("slice_s", run.slice);
   field("reply_wait", run.reply_wait);
   field("max_rss_bytes", run.max_rss_bytes);

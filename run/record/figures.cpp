@@ -71,6 +71,7 @@ constexpr FigureField kFigures[] = {
     Stored<&Run::budget, &Budget::other>(Figure::kOther, "other_s"),
     Stored<&Run::tasks>(Figure::kTasks, "tasks"),
     Stored<&Run::skew>(Figure::kSkew, "skew"),
+    Stored<&Run::imbalance>(Figure::kImbalance, "imbalance"),
     Stored<&Run::slice>(Figure::kSlice, "slice_s"),
     Stored<&Run::reply_wait, &ReplyWait::median>(Figure::kReplyMedian, "reply_wait_median_s"),
     Stored<&Run::reply_wait, &ReplyWait::p99>(Figure::kReplyP99, "reply_wait_p99_s"),

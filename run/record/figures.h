@@ -27,6 +27,7 @@ enum class Figure : std::uint16_t {
   kOther,
   kTasks,
   kSkew,
+  kImbalance,
   kSlice,
   kReplyMedian,
   kReplyP99,

@@ -27,6 +27,7 @@ bool HasFixedShares(const Run& run) {
   return run.dispatch.value_or(Dispatch::kDynamic) != Dispatch::kDynamic;
 }
 
+/// In the order of LossPlace.
 std::array<Loss, 5> LossesOf(const Run& run) {
   const Budget& budget = run.budget.value();
   const Seconds wall = run.wall.value();
@@ -82,8 +83,12 @@ double LostShare(const Run& run) {
   return lost / (*run.wall * *run.cpus);
 }
 
-std::string LossSentence(const Run& run) {
-  const Loss loss = std::ranges::max(LossesOf(run), {}, &Loss::cpu);
+std::string LossSentence(const Run& run, const Run* before) {
+  const Loss loss = std::ranges::max(LossesOf(run), {}, [&](const Loss& now) {
+    if (!before || !HasLosses(*before)) return now.cpu;
+    const Seconds earlier = LossesOf(*before).at(static_cast<std::size_t>(now.place)).cpu;
+    return now.cpu - std::max(Seconds(0), earlier);
+  });
   const double share = loss.cpu / (*run.wall * *run.cpus);
   if (share < kSmallestLossNamed) {
     return fmt::format("No avoidable loss reached {:.0f}% of the CPU.", 100 * kSmallestLossNamed);

@@ -194,10 +194,6 @@ Run WithSumsOverRanks(Run run, std::string_view ranks) {
 /// Empty if `text` ends before its JSON does.
 std::optional<Run> ParseRecord(std::string_view text, Detail detail) {
   const auto ranks = ScanStructure(text);
-  // Without a boss, the verdict depends on how evenly the ranks had their work.
-  if (base::Contains(text, R"("has_boss":false)") || base::Contains(text, R"("has_boss": false)")) {
-    detail = Detail::kWhole;
-  }
   std::string shortened;
   if (ranks && detail == Detail::kWithoutRanks) {
     const std::size_t start = ranks->data() - text.data();

@@ -217,7 +217,10 @@ struct Run {
   std::optional<std::int64_t> tasks;
   std::optional<Seconds> ideal;
   std::optional<Budget> budget;
-  std::optional<double> skew;    ///< (most - least) / mean CPU time of the ranks that compete.
+  std::optional<double> skew;  ///< (most - least) / mean CPU time of the ranks that compete.
+  /// The busiest rank's work over the mean. Not under a boss, where unequal work is how a task farm
+  /// adapts to unequal shares of the CPUs.
+  std::optional<double> imbalance;
   std::optional<Seconds> slice;  ///< As read back inside the job.
   std::optional<ReplyWait> reply_wait;
   std::vector<Rank> ranks;

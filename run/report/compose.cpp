@@ -48,7 +48,8 @@ std::string MethodNote(const Analysis& analysis) {
       "Intervals with a verdict hold together at 95% (m = {}). Unclear does not mean equal.",
       analysis.verdicts);
   if (has_ideal)
-    note += fmt::format(" Fair means within {} of the ideal.", Percent(stats::kFairWithin, 0));
+    note +=
+        fmt::format(" Fair means within {} of the ideal ratio.", Percent(stats::kFairWithin, 0));
   if (has_allowance) {
     note += fmt::format(
         " With under 3 boots a side, an interval across boots assumes that they differ by about "

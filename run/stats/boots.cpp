@@ -125,7 +125,12 @@ Contrast CompareByBoot(const ByBoot& of, const ByBoot& over, double alpha, doubl
     if (over.contains(boot)) shared.push_back({Summarise(values), Summarise(over.at(boot))});
   }
   if (shared.empty()) return AcrossBoots(of, over, alpha, boot_noise);
-  return WithinBoots(std::move(shared), {OfAllRuns(of), OfAllRuns(over)}, alpha);
+  const bool has_other_boots = shared.size() < std::max(of.size(), over.size());
+  Contrast within = WithinBoots(std::move(shared), {OfAllRuns(of), OfAllRuns(over)}, alpha);
+  if (within.ratio.bounds != Bounds::kTooFewRuns || !has_other_boots) return within;
+  // A stray run in the other side's boot must not undo what the other boots gave.
+  Contrast across = AcrossBoots(of, over, alpha, boot_noise);
+  return across.ratio.interval ? across : within;
 }
 
 Contrast RatioOfRatios(const Contrast& of, const Contrast& over, double alpha) {
@@ -141,6 +146,15 @@ Contrast RatioOfRatios(const Contrast& of, const Contrast& over, double alpha) {
         OnLogScale(contrast.ratio.value, TwoSidedT(alpha, contrast.freedom) * contrast.log_error);
   }
   return contrast;
+}
+
+bool BootsDisagree(const Contrast& contrast) {
+  constexpr double kMostErrorsApart = 8;
+  constexpr double kLeastThatMatters = 0.03;
+  if (contrast.by_boot.size() < 2 || !contrast.ratio.interval) return false;
+  const auto [least, most] = std::ranges::minmax(contrast.by_boot);
+  const double error_of_one = contrast.log_error * std::sqrt(contrast.by_boot.size());
+  return std::log(most / least) > std::max(kLeastThatMatters, kMostErrorsApart * error_of_one);
 }
 
 std::optional<Verdict> Judge(const Contrast& contrast, Larger larger) {

@@ -42,6 +42,9 @@ Contrast CompareByBoot(const ByBoot& of, const ByBoot& over, double alpha, doubl
 
 Contrast RatioOfRatios(const Contrast& of, const Contrast& over, double alpha);
 
+/// Whether the boots' own ratios lie much further apart than the noise of their runs explains.
+bool BootsDisagree(const Contrast& contrast);
+
 std::optional<Verdict> Judge(const Contrast& contrast, Larger larger);
 
 /// The interval that so many units would give, if the ratio and the noise stayed as they are.

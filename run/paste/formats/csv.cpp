@@ -77,7 +77,7 @@ void ReadOtherColumns(const CsvHeader& header, const Strings& cells, FoundRun& r
     if (is_figure &&
         (is_setting || SetsTunable(name + "=1") ||
          IsAnyOf(name, {"hz", "nice", "groups", "cores", "clients", "workers", "size"}))) {
-      AddTitle(record, name + "=" + cell);
+      AddTitle(record, fmt::format("{}={}", name, cell));
     }
     if (is_figure || name.ends_with("unit") ||
         IsAnyOf(name, {"note", "notes", "comment", "comments", "remark", "remarks", "date", "id",

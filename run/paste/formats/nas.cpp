@@ -27,7 +27,7 @@ std::size_t ReadNas(Lines lines, ReadState& state) {
   std::size_t start = 0;
   if (lines[0].text.starts_with(kNasBanner) && lines[0].text.ends_with(" Benchmark")) {
     // Its progress holds times of parts, which are no runs.
-    while (++start < lines.size() && !CompletesNas(lines[start].text)) {
+    for (start = 1; start < lines.size() && !CompletesNas(lines[start].text); ++start) {
       if (StartsSection(lines[start].text) || lines[start].text.starts_with(kNasBanner) ||
           lines[start].text.starts_with("Time in seconds =")) {
         return start;

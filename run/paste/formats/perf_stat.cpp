@@ -52,8 +52,9 @@ std::size_t ReadPerfStat(Lines lines, ReadState& state) {
   }
   std::size_t at = 0;
   while (!is_elapsed(lines[at])) {
+    ++at;
     // perf's own comments start with '#', which could pass for a prompt or a heading.
-    if (++at == lines.size() || lines[at].text.starts_with(kPerfHeader) ||
+    if (at == lines.size() || lines[at].text.starts_with(kPerfHeader) ||
         (StartsSection(lines[at].text) && !lines[at].text.starts_with('#'))) {
       state.Say(lines[0].number, Severity::kUnreadable,
                 "perf stat's counters give no time; add its line 'seconds time elapsed'");

@@ -20,7 +20,7 @@ bool NamesTestProfile(std::string_view line) {
 /// The screen does not say which way is better, but the unit mostly does.
 std::optional<record::Better> DirectionOf(std::string_view unit) {
   const std::string lower = Replaced(Lower(unit), " per ", "/");
-  const Words over = Split(lower.substr(Before(lower, "/").size()), "/ ");
+  const Words over = Split(std::string_view(lower).substr(Before(lower, "/").size()), "/ ");
   const Words under = Split(Before(lower, "/"), " (,");
   const bool is_per_day = !over.empty() && over[0] == "day";
   if (!is_per_day && ((!under.empty() && (ParseUnit(under[0]) || under[0] == "days")) ||

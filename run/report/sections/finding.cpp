@@ -65,7 +65,7 @@ class Finder {
     const auto cases = std::ranges::count_if(section_.comparisons, [&](const Comparison& c) {
       return c.overload && AxesOf(c.pair.of) != AxesOf(worst.pair.of);
     });
-    return Fitted({first, Disturbance(worst.pair), between,
+    return Fitted({first, Doubts(worst), between,
                    Cause(worst, is_alone ? "" : "Under " + names_.RowOf(worst.pair.of) + ", "),
                    Watched(worst.pair.of), Latency(rows), OverloadSettling(worst),
                    CpuChange(nullptr), cases > 0 ? "The tables have the other cases." : ""});
@@ -84,11 +84,13 @@ class Finder {
     const bool is_of_worse =
         ranked.is_difference || (ranked.ratio.value > 1) != HigherIsBetter(study_, ranked.figure);
     const std::size_t worse = is_of_worse ? lead->pair.of : lead->pair.over;
+    const std::size_t better = is_of_worse ? lead->pair.over : lead->pair.of;
     Strings sentences = {
         fmt::format("{}{}: {}{}", names_.title(),
                     study_.metrics.size() > 1 ? ", by " + study_.metrics.front().name : "",
                     ComparesRows(lead->pair) ? LastRank() : "", Statement(*lead)),
-        Disturbance(lead->pair),
+        Context(*lead),
+        Doubts(*lead),
         lead->overload ? "The work differs with n, so the ideal does not apply." : "",
         ranked.verdict == Verdict::kUnclear ? Settling(ranked, UnitsToSettle(ranked)) : "",
         Latency(lead)};
@@ -100,11 +102,12 @@ class Finder {
                                         estimate.verdict == Verdict::kSlower ? "worse" : "better"));
       }
     }
-    sentences.insert(sentences.end(), {CpuChange(lead), Context(*lead),
-                                       IsDifferent(ranked) || !ranked.verdict
-                                           ? LossOf(worse, "Under " + names_.Of(worse) + ", ")
-                                           : "",
-                                       Watched(worse, worse == lead->pair.of)});
+    sentences.insert(sentences.end(),
+                     {CpuChange(lead),
+                      IsDifferent(ranked) || !ranked.verdict
+                          ? LossOf(worse, better, "Under " + names_.Of(worse) + ", ")
+                          : "",
+                      Watched(worse, worse == lead->pair.of)});
     return Fitted(sentences);
   }
 
@@ -213,6 +216,12 @@ class Finder {
   std::string BetweenOverloads(const Comparison& rows) const {
     const std::string& of = names_.RowOf(rows.pair.of);
     const std::string& over = names_.RowOf(rows.pair.over);
+    const Estimate& direct = rows.Ranked();
+    // A row that is slower at every n has the same overload as the other.
+    const bool is_more_than_overload =
+        rows.of_overloads && direct.figure == Figure::kWall && IsDifferent(direct) &&
+        std::log(rows.of_overloads->ratio.value) / std::log(direct.ratio.value) < 0.5;
+    if (is_more_than_overload) return Statement(rows);
     if (!rows.of_overloads || !rows.of_overloads->verdict) {
       return study_.groups[rows.pair.of].example.label.empty() ? "" : Statement(rows);
     }
@@ -223,10 +232,12 @@ class Finder {
                        ChangeText(estimate, "more", "less"), over, DoubtAbout(estimate));
   }
 
-  std::string LossOf(std::size_t group, const std::string& lead) const {
+  /// Where the one group lost what the other did not.
+  std::string LossOf(std::size_t group, std::size_t other, const std::string& lead) const {
     const Run run = MeanRun(study_.groups[group]);
-    if (!run.budget || !run.wall || !run.n || !run.cpus) return "";
-    const std::string sentence = record::LossSentence(run);
+    if (!record::HasLosses(run)) return "";
+    const Run before = MeanRun(study_.groups[other]);
+    const std::string sentence = record::LossSentence(run, &before);
     return NamesALoss(sentence) ? lead + sentence : "";
   }
 
@@ -236,20 +247,23 @@ class Finder {
         !overload.verdict && OverIdeal(overload).ratio.value > 1 + stats::kFairWithin;
     if (overload.verdict != Fairness::kLoses && !has_no_verdict_but_a_loss) return "";
     if (LosesToGrowth(overload)) {
-      return fmt::format("{}{}he tasks were dearer: the same work took {} CPU time.", lead,
-                         lead.empty() ? "T" : "t",
+      return fmt::format("{}{}he {}: the same work took {} CPU time.", lead,
+                         lead.empty() ? "T" : "t", kDearerTasks,
                          ChangeText(*overload.work_growth, "more", "less"));
     }
-    const std::string loss = LossOf(worst.pair.of, lead);
+    const std::string loss = LossOf(worst.pair.of, worst.pair.over, lead);
     return loss.empty() ? "The cause is not known." : loss;
   }
 
   /// Whoever quotes the finding leaves the warnings behind.
-  std::string Disturbance(const GroupPair& pair) const {
-    const auto is_disturbed = [&](std::size_t group) {
-      return MeanOf(study_.groups[group].samples, Figure::kOtherCpus) > kMostCpusForOthers;
-    };
-    return is_disturbed(pair.of) || is_disturbed(pair.over) ? "The machine was not quiet." : "";
+  std::string Doubts(const Comparison& comparison) const {
+    Strings doubts;
+    if (std::ranges::any_of(study_.groups[comparison.pair.of].samples, IsDisturbed) ||
+        std::ranges::any_of(study_.groups[comparison.pair.over].samples, IsDisturbed)) {
+      doubts.emplace_back("The machine was not quiet.");
+    }
+    if (DisagreeingBoots(comparison)) doubts.emplace_back("The boots disagree.");
+    return Join(doubts, " ");
   }
 
   /// Of the gravest overload in the worst case that is unclear.
@@ -287,12 +301,26 @@ class Finder {
     return text;
   }
 
+  /// Of the leading rows, unless that is unclear and another pair's is not.
   std::string Latency(const Comparison* rows) const {
-    const Estimate* delay =
-        rows && ComparesRows(rows->pair) ? Find(*rows, Figure::kWakeupP99) : nullptr;
+    const auto delay_of = [](const Comparison* c) {
+      return c && ComparesRows(c->pair) ? Find(*c, Figure::kWakeupP99) : nullptr;
+    };
+    const auto clear_size = [&](const Comparison* c) {
+      return delay_of(c) && IsDifferent(*delay_of(c)) ? SizeOf(*delay_of(c)) : 0;
+    };
+    const Comparison* lead = rows;
+    if (clear_size(lead) == 0) {
+      for (const Comparison& c : section_.comparisons) {
+        if (clear_size(&c) > clear_size(rows)) rows = &c;
+      }
+    }
+    const Estimate* delay = delay_of(rows);
     if (!delay) return "";
+    const double times = delay->ratio.value;
     return fmt::format("{} had {} times the wake-up delay of {} (99th percentile){}.",
-                       names_.RowOf(rows->pair.of), Fixed(delay->ratio.value, 1),
+                       rows == lead ? names_.RowOf(rows->pair.of) : names_.Of(rows->pair.of),
+                       times < 1 ? fmt::format("{:.2g}", times) : Fixed(times, 1),
                        names_.RowOf(rows->pair.over), DoubtAbout(*delay));
   }
 

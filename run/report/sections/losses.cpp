@@ -11,7 +11,7 @@ std::optional<std::size_t> WorstLoser(const Study& study, bool with_load) {
   double worst = -1;
   for (std::size_t index = 0; index < study.groups.size(); ++index) {
     const Run run = MeanRun(study.groups[index]);
-    if (!run.budget || !run.wall || !run.n || !run.cpus || (run.load > 0) != with_load) continue;
+    if (!record::HasLosses(run) || (run.load > 0) != with_load) continue;
     if (const double loss = record::LostShare(run); loss > worst) {
       worst = loss;
       loser = index;
@@ -33,7 +33,9 @@ std::string WorstLosses(const Study& study, const GroupNames& names, std::string
     }
     if (!Contains(said, loss)) sentences.push_back(loss);
   }
-  return Join(sentences, " ");
+  std::string text = Join(sentences, " ");
+  if (text.empty() || !Contains(said, kDearerTasks)) return text;
+  return "The table counts dearer tasks as work, not as a loss. " + text;
 }
 
 }  // namespace report

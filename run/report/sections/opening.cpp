@@ -16,7 +16,7 @@ std::string_view OutcomeWord(const Estimate& cost) {
   return cost.verdict ? VerdictWord(*cost.verdict) : "-";
 }
 
-std::string Count(const Overview& overview, std::size_t column) {
+std::string Count(const Analysis& analysis, const Overview& overview, std::size_t column) {
   std::map<std::string_view, std::size_t> counts;
   for (const OverviewLine& line : overview.lines) {
     if (line.costs.contains(column)) ++counts[OutcomeWord(line.costs.at(column))];
@@ -26,6 +26,12 @@ std::string Count(const Overview& overview, std::size_t column) {
   if (counts["same"] > 0) parts.push_back(fmt::format("{} the same", counts["same"]));
   parts.push_back(fmt::format("{} unclear", counts["unclear"]));
   if (counts["-"] > 0) parts.push_back(fmt::format("{} without a verdict", counts["-"]));
+  // A workload that always times out under this row has no line to count.
+  int failed = 0;
+  for (const auto& [key, failures] : analysis.failures) {
+    if (key.row == overview.columns[column]) failed += failures.runs;
+  }
+  if (failed > 0) parts.push_back(Counted(failed, "run") + " left out");
   return overview.columns[column] + ": " + Join(parts, ", ");
 }
 
@@ -37,7 +43,9 @@ Document OverviewOfMany(const Analysis& analysis, const Overview& overview) {
       table.keys, "workload", overview.lines,
       [&](const OverviewLine& line) {
         const GroupNames names(analysis, *line.study);
-        return names.work() + names.AxesOf(line.baseline);
+        const auto& metrics = line.study->metrics;
+        return names.work() + names.AxesOf(line.baseline) +
+               (metrics.size() > 1 ? ", by " + metrics.front().name : "");
       },
       Align::kLeft);
   if (baseline != BaselineNameOf(overview.lines.front()))
@@ -52,12 +60,12 @@ Document OverviewOfMany(const Analysis& analysis, const Overview& overview) {
         [&](const OverviewLine& line) {
           const auto cost = line.costs.find(column);
           if (cost == line.costs.end()) return std::string("-");
-          return cost->second.verdict
-                     ? fmt::format("{} {}", RatioText(cost->second), OutcomeWord(cost->second))
-                     : RatioText(cost->second);
+          const Estimate& estimate = cost->second;
+          const std::string size = RatioText(estimate) + (estimate.is_difference ? " from 0" : "");
+          return estimate.verdict ? fmt::format("{} {}", size, OutcomeWord(estimate)) : size;
         },
         Align::kLeft);
-    counts.items.push_back(Count(overview, column));
+    counts.items.push_back(Count(analysis, overview, column));
   }
   return {table, counts};
 }

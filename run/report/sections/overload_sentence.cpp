@@ -92,10 +92,15 @@ std::string OverloadSentence(const Section& section, const GroupNames& names,
     Strings fair;
     for (const Comparison* row : std::span(rows).first(count)) {
       const std::string& name = names.RowOf(row->pair.of);
-      if (row->overload->verdict == Fairness::kFair) {
-        fair.push_back(name);
-      } else {
+      const Group& fitting = study.groups[row->pair.over];
+      const auto before = Quotient(fitting, Figure::kWall, Figure::kIdeal);
+      if (row->overload->verdict != Fairness::kFair) {
         parts.push_back(Clause(*row->overload, name, row == &worst));
+      } else if (before > 1 + stats::kFairWithin) {
+        parts.push_back(fmt::format("{} was fair, but took {} times the ideal even at n = {}", name,
+                                    Fixed(before, 2), *fitting.example.n));
+      } else {
+        fair.push_back(name);
       }
     }
     if (!fair.empty()) {

@@ -154,9 +154,11 @@ Document RatioTables(const Section& section, const GroupNames& names) {
   Document document;
   if (!overloads.empty()) document.emplace_back(OverloadTable(study, names, overloads));
   for (const auto& [baseline, lines] : of_overloads) {
+    const bool has_luck = std::ranges::any_of(
+        lines, [](const Comparison* line) { return CrossesBoots(*line->of_overloads); });
     Table table = PairTable(study, names,
-                            fmt::format("Each overload over {}'s, free of the luck of a boot",
-                                        study.rows[baseline].name),
+                            fmt::format("Each overload over {}'s{}", study.rows[baseline].name,
+                                        has_luck ? "" : ", free of the luck of a boot"),
                             lines);
     AddJudged(table, "ratio", lines, [](const Comparison& line) { return &*line.of_overloads; });
     document.emplace_back(std::move(table));

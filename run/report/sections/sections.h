@@ -10,6 +10,7 @@
 namespace report {
 
 inline constexpr std::size_t kMostFindingLines = 5;
+inline constexpr std::string_view kDearerTasks = "tasks were dearer";
 
 /// The section's result, in at most kMostFindingLines.
 std::string Finding(const Section& section, const GroupNames& names);

@@ -115,7 +115,9 @@ void AddWork(const Study& study, const GroupNames& names, Items& items) {
   const record::Workload& workload = study.example.workload;
   Items work;
   if (!workload.argv.empty()) work.push_back(ShellCommand(workload.argv));
-  if (!workload.id.empty()) work.push_back("id " + workload.id);
+  // A pasted run has its arguments in place of a digest.
+  const bool is_digest = workload.id.find_first_not_of("0123456789abcdef") == std::string::npos;
+  if (!workload.id.empty()) work.push_back((is_digest ? "id " : "") + workload.id);
   for (const Axis& axis : names.axes()) {
     const std::string& value = axis.values.front();
     const bool is_absent = value == "-" || value == "0" || value == "no";

@@ -72,6 +72,23 @@ void WarnOfWeakEvidence(const Section& section, Sentences& warnings) {
   }
 }
 
+void WarnOfBoots(const Section& section, const GroupNames& names, Sentences& warnings) {
+  Sentences ranges;
+  for (const Comparison& comparison : section.comparisons) {
+    if (const Estimate* estimate = DisagreeingBoots(comparison)) {
+      const auto [least, most] = std::ranges::minmax(estimate->by_boot);
+      ranges.push_back(fmt::format("{} to {} for {}", Fixed(least, 3), Fixed(most, 3),
+                                   names.Of(comparison.pair.of)));
+    }
+  }
+  if (ranges.empty()) return;
+  warnings.push_back(
+      fmt::format("The boots disagree, so an interval holds for their mean and not for the next "
+                  "boot. Their own "
+                  "ratios run from {}.",
+                  Listed(ranges)));
+}
+
 void WarnOfGroups(const Study& study, const GroupNames& names, Sentences& warnings) {
   constexpr double kMostForOthers = 0.05;
   Sentences outliers;
@@ -179,6 +196,7 @@ void WarnOfSetUp(const Study& study, Sentences& warnings) {
 std::vector<std::string> Warnings(const Section& section, const GroupNames& names) {
   Sentences warnings;
   WarnOfWeakEvidence(section, warnings);
+  WarnOfBoots(section, names, warnings);
   WarnOfGroups(section.study, names, warnings);
   WarnOfShortRuns(section.study, names, warnings);
   WarnOfSetUp(section.study, warnings);

@@ -1,4 +1,6 @@
 // A results folder and exports that release 0.1.0 wrote.
+#include <fmt/format.h>
+
 #include <nlohmann/json.hpp>
 
 #include "run/base/text.h"
@@ -52,7 +54,7 @@ TEST(FirstRelease, ItsCsvColumnsKeepTheirPlaces) {
     scratch.Write("old", old);
     scratch.Write("now", now);
     const auto cut = [&, fields = std::string(unchanged)](const std::string& name) {
-      return scratch.Shell("cut -d, -f" + fields + ' ' + name + " | sort").out;
+      return scratch.Shell(fmt::format("cut -d, -f{} {} | sort", fields, name)).out;
     };
     EXPECT_EQ(cut("now"), cut("old"));
   }

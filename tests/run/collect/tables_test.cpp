@@ -191,6 +191,7 @@ TEST(Tables, ARunCountsOnceHoweverManyExportsHoldIt) {
 TEST(Tables, AreListedInTheManual) {
   const std::string page = support::ReadText(support::SourcePath("docs/records.md"));
   std::vector<std::string> names;
+  names.reserve(field_paths.size());
   for (const std::string& path : field_paths) names.push_back(path.substr(path.rfind('.') + 1));
   for (const record::Condition& condition : record::Conditions())
     names.emplace_back(condition.name);

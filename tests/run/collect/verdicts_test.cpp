@@ -142,6 +142,42 @@ TEST(Verdicts, TheFirstRunOfASecondBootTakesNothingAway) {
   EXPECT_EQ(JsonOf(records)["overloads"][0]["verdict"], "loses");
 }
 
+TEST(Verdicts, AStrayRunInTheOtherSidesBootTakesNothingAway) {
+  record::Run stray = ReverbRun("4BSD", 2, 4);
+  stray.host->boot_id = "ULE";
+  const std::string records =
+      FiveRuns("ULE", 2, 5) + FiveRuns("4BSD", 2, 4) + record::ToJsonLine(stray);
+  EXPECT_EQ(JsonOf(records)["comparisons"][0]["verdict"], "slower");
+}
+
+TEST(Verdicts, BootsThatDisagreeAreSaidTo) {
+  const auto two_boots = [](double second) {
+    const auto later = [](record::Run& run) { run.host->boot_id = "second"; };
+    return FiveRuns("ULE", 2, 4) + FiveRuns("ULE", 3, 3.3) + FiveRuns("ULE", 2, 4, later) +
+           FiveRuns("ULE", 3, second, later);
+  };
+  EXPECT_THAT(FindingOf(two_boots(4.5)), HasSubstr("The boots disagree."));
+  ExpectSays(Collect(two_boots(4.5)).out, {"from 1.100 to 1.500 for ULE at n = 3"});
+  EXPECT_THAT(Collect(two_boots(3.45)).out, Not(HasSubstr("disagree")));
+}
+
+TEST(Verdicts, AFairOverloadHidesNoLossThatEveryNHas) {
+  ExpectSays(
+      FindingOf(FiveRuns("4BSD", 2, 3.08) + FiveRuns("4BSD", 3, 2.3) + FiveRuns("ULE", 2, 4.2) +
+                FiveRuns("ULE", 3, 3.08)),
+      {"ULE was fair, but took 1.40 times the ideal even at n = 2", "ULE at n = 3 took 34%"});
+}
+
+TEST(Verdicts, TheCauseIsTheLossThatGrew) {
+  const auto idling = [](record::Run& run) {
+    run.budget->idle = record::Seconds(0.6);
+    run.budget->waiting -= record::Seconds(0.6);
+  };
+  // Waiting takes 1 s at both n.
+  ExpectSays(FindingOf(FiveRuns("ULE", 2, 4) + FiveRuns("ULE", 3, 3.45, idling)),
+             {"9% of the CPU stayed idle"});
+}
+
 TEST(Verdicts, DisturbedRunsAreSetApartIfThreeRemain) {
   const auto disturbed_from = [](int round) {
     return FiveRuns("ULE", 2, 4, [=](record::Run& run) {
@@ -152,7 +188,7 @@ TEST(Verdicts, DisturbedRunsAreSetApartIfThreeRemain) {
              {"ULE 2 3 3.960", "set apart", "2 of 5 under ULE at n = 2"});
   EXPECT_EQ(JsonOf(disturbed_from(3))["groups"][0]["disturbed"], 2);
   ExpectSays(Collect(disturbed_from(2)).out, {"ULE 2 5 4.000", "runs that were kept"});
-  EXPECT_THAT(FindingOf(disturbed_from(0) + FiveRuns("ULE", 3, 3)), HasSubstr("not quiet"));
+  EXPECT_THAT(FindingOf(disturbed_from(2) + FiveRuns("ULE", 3, 3)), HasSubstr("not quiet"));
   EXPECT_THAT(FindingOf(disturbed_from(3) + FiveRuns("ULE", 3, 3)), Not(HasSubstr("not quiet")));
 }
 
@@ -197,7 +233,7 @@ TEST(Verdicts, EachMetricAndTheWakeUpDelayHaveTheirOwn) {
 }
 
 TEST(Verdicts, DearerTasksAreNamedWhenTheWorkGrew) {
-  const auto grown = [](record::Kind kind, double growth) {
+  const auto grown = [](record::Kind kind, double growth, double rest = 1) {
     const auto by = [=](double factor) {
       return [=](record::Run& run) {
         run.kind = kind;
@@ -205,17 +241,19 @@ TEST(Verdicts, DearerTasksAreNamedWhenTheWorkGrew) {
         run.ideal = record::IdealWall(run.budget->useful, *record::ContentionOf(run));
       };
     };
-    return FiveRuns("ULE", 2, 3.2, by(1)) + FiveRuns("ULE", 3, 2.4 * growth, by(growth));
+    return FiveRuns("ULE", 2, 3.2, by(1)) + FiveRuns("ULE", 3, 2.4 * growth * rest, by(growth));
   };
   ExpectSays(FindingOf(grown(record::Kind::kReverbmp, 1.2)),
              {"ULE took 20%", "The tasks were dearer"});
+  ExpectSays(FindingOf(grown(record::Kind::kReverbmp, 1.1, 1.2)),
+             {"ULE took 32%", "went to workers waiting"});
   ExpectSays(Collect(grown(record::Kind::kMpi, 1.5)).out,
              {"The ideal does not apply, since the work differs with n"});
   EXPECT_EQ(JsonOf(grown(record::Kind::kMpi, 1.5))["overloads"][0]["verdict"], nullptr);
 }
 
 TEST(Verdicts, AProgramsOwnImbalanceIsNotTheSchedulersLoss) {
-  const auto finding = [](double busiest, double wall) {
+  const auto finding = [](double busiest, double wall, const std::string& flags = "") {
     const auto dealt = [](double imbalance) {
       return [=](record::Run& run) {
         run.kind = record::Kind::kMpi;
@@ -226,10 +264,12 @@ TEST(Verdicts, AProgramsOwnImbalanceIsNotTheSchedulersLoss) {
         run.ranks[0].useful = imbalance * run.budget->useful / *run.n;
       };
     };
-    return FindingOf(FiveRuns("ULE", 2, 1.5, dealt(1)) + FiveRuns("ULE", 3, wall, dealt(busiest)));
+    return FindingOf(FiveRuns("ULE", 2, 1.5, dealt(1)) + FiveRuns("ULE", 3, wall, dealt(busiest)),
+                     flags);
   };
   // Four equal blocks over three ranks.
   ExpectSays(finding(1.5, 2.25), {"the ideal does not apply"});
+  ExpectSays(finding(1.5, 2.25, "--runs | reverb-collect -"), {"the ideal does not apply"});
   ExpectSays(finding(1.05, 2.25), {"longer than a fair scheduler would"});
 }
 
@@ -244,6 +284,9 @@ TEST(Verdicts, TheFindingSetsSpeedAgainstWakeupDelay) {
   ExpectSays(
       FindingOf(FiveRuns("4BSD", 2, 4, waking(0.00095)) + FiveRuns("ULE", 2, 3.8, waking(0.003))),
       {"took 5.0%", "less time than 4BSD. ULE had 3.0 times the wake-up delay of 4BSD"});
+  ExpectSays(FindingOf(FiveRuns("4BSD", 2, 4, waking(0.03)) + FiveRuns("ULE", 2, 3, waking(0.04)) +
+                       FiveRuns("CFS", 2, 4, waking(0.001))),
+             {"ULE at n = 2 took 24%", "CFS at n = 2 had 0.033 times the wake-up delay"});
 }
 
 TEST(Verdicts, TheFindingUsesWhatAWatcherSaw) {
@@ -284,6 +327,8 @@ TEST(Verdicts, SeveralWorkloadsOpenWithOneTableThatPointsOneWay) {
   EXPECT_THAT(report, testing::StartsWith("Cost over 4BSD"));
   ExpectSays(report, {"build 2 1.250 loss db 2 0.800 win video 2 1.010 unclear",
                       "ULE: 1 win, 1 loss, 1 unclear"});
+  records += FiveRuns("ULE", 2, 4, [](record::Run& run) { run.status = record::Status::kTimeout; });
+  ExpectSays(Collect(records).out, {"1 unclear, 5 runs left out"});
 }
 
 TEST(FailIfSlower, ExitsWithThreeOnlyForAClearAndLargeLoss) {
@@ -297,7 +342,11 @@ TEST(FailIfSlower, ExitsWithThreeOnlyForAClearAndLargeLoss) {
   EXPECT_EQ(status(1.2, "10 --baseline ULE"), 0);
   EXPECT_EQ(status(1.02, "0"), 0);
   EXPECT_EQ(status(1.2, "ten"), 2);
-  ExpectSays(Collect(FiveRuns("ULE", 2, 4), "--fail-if-slower 5").err, {"nothing to judge"});
+  const auto alone = Collect(FiveRuns("ULE", 2, 4), "--fail-if-slower 5");
+  ExpectSays(alone.err, {"nothing to judge"});
+  EXPECT_EQ(alone.status, 1);
+  EXPECT_EQ(Collect(Stored("abba.jsonl"), "--fail-if-slower 2").status, 3);
+  EXPECT_EQ(Collect(Stored("abba.jsonl"), "--fail-if-slower 6").status, 0);
 }
 
 TEST(UntilClear, GoesOnWhileTheVerdictAgainstTheIdealIsUnclear) {

@@ -217,8 +217,8 @@ TEST(Benchmarks, TheStagesOfABuildAreNoRuns) {
 
 TEST(Summaries, GiveNoRunsAndSayWhatToSend) {
   for (const std::string summary :
-       {"Average Optimal load -j 12 Run (std deviation):\nElapsed Time 101.873 (1.16069)\nUser "
-        "Time 1045.22 (1.60447)",
+       {("Average Optimal load -j 12 Run (std deviation):\nElapsed Time 101.873 (1.16069)\nUser "
+         "Time 1045.22 (1.60447)"),
         "Hmean     8      1204.10 (   0.00%)     1250.33 *   3.84%*",
         "0.55355 +- 0.00290 seconds time elapsed  ( +-  0.52% )", "Average of 5 runs:\nreal 1.5",
         "real 1.5 (median of 3)", "| Scheduler | Mean time (s) |\n|--|--|\n| ULE | 3.5 |",

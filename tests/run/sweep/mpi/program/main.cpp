@@ -27,8 +27,9 @@ double ThreadCpu() {
 void Compute(double steps = 1) {
   const double start = ThreadCpu();
   double now = start;
-  for (; now - start < steps * step_seconds; now = ThreadCpu()) {
+  while (now - start < steps * step_seconds) {
     for (volatile int i = 0; i < 1000;) i = i + 1;
+    now = ThreadCpu();
   }
   computed_ns += static_cast<long long>(1e9 * (now - start));
 }
