@@ -21,6 +21,9 @@ export CC=clang-19 CXX=clang++-19 CXXFLAGS='-stdlib=libc++ -DFMT_HEADER_ONLY'
 
 # Open MPI and hwloc never free some of their memory. The other libraries are not instrumented.
 export ASAN_OPTIONS=detect_leaks=0:detect_container_overflow=0
+# Open MPI's hooks rewrite munmap's code, which is ASan's here. No shared-memory job needs them.
+grep -q '^memory = ' "$prefix/etc/openmpi-mca-params.conf" ||
+  echo 'memory = ^patcher' >>"$prefix/etc/openmpi-mca-params.conf"
 grep "^Eigen3_DIR:PATH=$prefix/" "$build/CMakeCache.txt"
 "$build/bin/reverb-sweep" --check | grep 'Trial job.*Open MPI v5'
 ctest --test-dir "$build" --output-on-failure --no-tests=error -E '^(experiments|docs)$'
