@@ -21,6 +21,8 @@ export CC=clang-19 CXX=clang++-19 CXXFLAGS='-stdlib=libc++ -DFMT_HEADER_ONLY'
 
 # Open MPI and hwloc never free some of their memory. The other libraries are not instrumented.
 export ASAN_OPTIONS=detect_leaks=0:detect_container_overflow=0
+# ASan cannot start under that test's limit on memory.
+export GTEST_FILTER=-Mpirun.ARankThatIsRefusedMemoryIsReportedOnce
 # Open MPI's hooks rewrite munmap's code, which is ASan's here. No shared-memory job needs them.
 grep -q '^memory = ' "$prefix/etc/openmpi-mca-params.conf" ||
   echo 'memory = ^patcher' >>"$prefix/etc/openmpi-mca-params.conf"

@@ -9,6 +9,11 @@ if(REVERB_NATIVE)
     list(APPEND calculation_flags -mcpu=native)
   endif()
 endif()
+if(REVERB_SANITIZE)
+  # Checks on each of Eigen's temporaries would make the calculation tens of times slower.
+  list(APPEND calculation_flags -O2 -fno-sanitize-address-use-after-scope
+       -fno-sanitize=null,alignment,pointer-overflow,object-size,vptr,nonnull-attribute)
+endif()
 target_compile_options(reverb_reverb PRIVATE ${calculation_flags})
 if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
   # g++ 12 warns about its own AVX-512 header.

@@ -58,7 +58,8 @@ TEST_F(Commands, AMetricDecidesTheVerdictAndNoMatchFailsTheRun) {
   const auto outcome =
       Sweep(metric + "-n 1,2 --until-clear -- sh -c 'echo >>n; echo rate: {n}0.$(($(wc -l <n)))'");
   const auto runs = RunsAfter(outcome);
-  EXPECT_EQ(runs.size(), 10);
+  // The first look takes 10 runs, and more if some were disturbed; the last takes 40.
+  EXPECT_THAT(runs.size(), testing::AllOf(testing::Ge(10), testing::Lt(40)));
   EXPECT_EQ(runs[0].sweep.value().comparisons, 1);
   EXPECT_THAT(outcome.out, HasSubstr("faster"));
   EXPECT_THAT(Sweep(metric + "-- echo nothing"), FailsWith(1, "found no number for rate"));

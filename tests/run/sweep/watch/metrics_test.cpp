@@ -46,9 +46,14 @@ TEST(MetricReader, BoundsItsWork) {
 
 TEST(MetricReader, AgreesWithStdRegex) {
   std::mt19937 random(1);
-  for (const char* pattern : {R"((\d+)(?= ms))", R"((\d+)(?!\d| ms))", R"(\b\d\.?\d*)", R"(^(\d*))",
-                              R"((\d*))", R"(m|(\d)$)", R"(s.*?([[:d:]]+))", R"((\d)\1)",
-                              R"(\u0020([^]\d))", R"([\s.]\x31{1,2})", R"(\=?(\d+)\m)"}) {
+  std::vector patterns = {R"((\d+)(?= ms))",   R"((\d+)(?!\d| ms))", R"(\b\d\.?\d*)",
+                          R"(^(\d*))",         R"((\d*))",           R"(m|(\d)$)",
+                          R"(s.*?([[:d:]]+))", R"((\d)\1)",          R"(\u0020([^]\d))",
+                          R"([\s.]\x31{1,2})"};
+#ifdef __GLIBCXX__
+  patterns.push_back(R"(\=?(\d+)\m)");  // libc++ refuses a needless escape of a letter.
+#endif
+  for (const char* pattern : patterns) {
     const MetricReader reader(std::string("x=") + pattern, record::Better::kLower);
     const std::regex old(pattern);
     for (int trial = 0; trial < 100; ++trial) {
