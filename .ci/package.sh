@@ -1,9 +1,10 @@
 #!/bin/sh
-# Builds the last commit from a git URL, deletes the clone, and shows that both a prefix install
-# and the .deb work without it. Needs root, for dpkg; the package is removed again.
+# Shows that both a prefix install and the .deb work without the clone that they were built from.
+# Usage: package.sh FOLDER, which package-build.sh made. Needs root; the package is removed again.
 set -eu
 
 root=$(CDPATH='' cd -- "$(dirname -- "$0")/.." && pwd)
+built=$(realpath -e -- "${1:?give the folder}")
 # It would send the installed experiments to other programs.
 unset REVERB_BIN
 
@@ -59,7 +60,7 @@ check_install() {
   quietly "$prefix/bin/reverb-sweep" --variant default --input "$share/presets/quick.in" \
     --hostfile "$share/hostfiles/mf" "$@"
   expect_records results 1
-  quietly "$share/experiments/oversubscription.sh" --preset quick "$@"
+  quietly "$share/experiments/oversubscription.sh" --preset quick --steps 2 "$@"
   expect_records results-oversubscription 2
   quietly "$prefix/bin/reverb-sweep" --mpi -n 2 --variant default --repeats 1 --warmup 0 --out own \
     -- "$prefix/bin/reverbmp" --pings 4
@@ -70,20 +71,12 @@ check_install() {
   echo "ok: $prefix"
 }
 
-quietly git clone --quiet "file://$root" "$work/clone"
-cd "$work/clone"
-commit=$(git rev-parse --short=12 HEAD)
-experiments=$(cd run/experiments && printf '%s\n' *.sh | grep -vx common.sh)
-quietly cmake -B build -DCMAKE_UNITY_BUILD=ON -DREVERB_WERROR=ON
-quietly cmake --build build -j "$(nproc)"
-quietly cpack --config build/CPackConfig.cmake -B "$work/package"
-quietly cmake --install build --prefix "$work/prefix"
-cd "$work"
-rm -rf clone
+commit=$(git -C "$root" rev-parse --short=12 HEAD)
+experiments=$(cd "$root/run/experiments" && printf '%s\n' *.sh | grep -vx common.sh)
 
-check_install "$work/prefix"
+check_install "$built/prefix"
 # Gone, so that nothing in the package can lean on it.
-rm -rf "$work/prefix"
+rm -rf "$built/prefix"
 # Container images often tell dpkg to leave out documents and manual pages.
-quietly dpkg --path-include='/usr/share/*' --install "$work"/package/reverbmp_*.deb
+quietly dpkg --path-include='/usr/share/*' --install "$built"/package/reverbmp_*.deb
 check_install /usr
