@@ -8,8 +8,9 @@ rm -rf -- "$out"
 
 git clone --quiet "file://$PWD" "$out/clone"
 cd "$out/clone"
+export CCACHE_BASEDIR="$PWD"
 {
-  cmake -B build -DCMAKE_UNITY_BUILD=ON -DREVERB_WERROR=ON
+  cmake -B build -DCMAKE_UNITY_BUILD=ON -DREVERB_WERROR=ON -DCMAKE_CXX_COMPILER_LAUNCHER=ccache
   cmake --build build -j "$(nproc)"
   cpack --config build/CPackConfig.cmake -B "$out/package"
   cmake --install build --prefix "$out/prefix"

@@ -16,7 +16,7 @@ debian_packages() {
   bench) echo libbenchmark-dev clang hyperfine ministat jq time rt-tests ;;
   fuzz) echo clang libclang-rt-dev ;;
   ci)
-    echo clang-19 libclang-rt-19-dev clang-format shellcheck mandoc dpkg-dev file git jq
+    echo clang-19 libclang-rt-19-dev ccache clang-format shellcheck mandoc dpkg-dev file git jq
     ;;
   qemu) echo qemu-system-x86 busybox-static cpio jq sysbench libtirpc3 libwrap0 netbase ;;
   *) return 1 ;;

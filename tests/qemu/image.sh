@@ -59,11 +59,12 @@ make_image() {
 # exec_qemu VERSION ARGUMENT...: becomes QEMU, which ends when the guest reboots.
 # The serial ports are for the kernel's messages, the script's output, and its exit status.
 # The guest has no network device. It sees this machine's files, and cannot write to them.
+# With a thread for each CPU, QEMU 7 can run code that the kernel is patching, which then panics.
 exec_qemu() {
   version=$1
   shift
   exec timeout --foreground 1800 qemu-system-x86_64 -pidfile "$run/qemu.pid" \
-    -accel tcg -smp 2 -m 1536 -nodefaults -nic none -display none -no-reboot \
+    -accel tcg,thread=single -smp 2 -m 1536 -nodefaults -nic none -display none -no-reboot \
     -kernel "$run/$version.kernel" -initrd "$run/$version.initrd" \
     -append 'console=ttyS0 quiet panic=-1 no_timer_check mitigations=off cryptomgr.notests reverb.guest' \
     -virtfs local,path=/,mount_tag=host,security_model=none,readonly=on,multidevs=remap \
