@@ -31,7 +31,8 @@ cd "$out"
 # link FILE FLAGS_AND_OBJECTS...
 link() {
   "$zig" c++ -target x86_64-freebsd -o "$@" 2>link.log || { cat link.log >&2 && exit 1; }
-  file "$1" | grep 'FreeBSD'
+  readelf -d "$1" | grep -qF '[libc.so.7]' || { echo "$1 is not for FreeBSD" >&2 && exit 1; }
+  echo "ok: $1 links for FreeBSD"
 }
 # It must find all that it needs without MPI's library.
 link libreverb-pmpi.so -shared -Wl,-z,defs run-probes.cpp.o
