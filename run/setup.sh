@@ -28,13 +28,14 @@ build=$(CDPATH='' cd -- "$build" && pwd)
 
 set -- -DREVERB_NATIVE=ON -DCMAKE_UNITY_BUILD=ON
 targets=programs
+wait='2 minutes'
 case $goal in
-collect) targets=reverb-collect ;;
-tests) targets=all && set -- "$@" -DREVERB_TESTS=ON ;;
+collect) targets=reverb-collect wait='a minute' ;;
+tests) targets=all wait='4 minutes' && set -- "$@" -DREVERB_TESTS=ON ;;
 bench) targets="$targets benchmarks" && set -- "$@" -DREVERB_BENCHMARKS=ON ;;
 esac
 
-echo "Building in $build (a minute or two the first time)" >&2
+echo "Building in $build (on 2 CPUs, about $wait the first time)" >&2
 # shellcheck disable=SC2086 # One word for each target.
 if ! {
   cmake -S "$root" -B "$build" "$@" &&
