@@ -60,7 +60,10 @@ add_custom_target(programs)
 function(reverb_program program folder)
   get_filename_component(name ${folder} NAME)
   add_executable(${program} ${folder}/main.cpp)
-  target_link_libraries(${program} PRIVATE reverb_${name})
+  # The linker keeps the first copy of each template. An unoptimised library's copy of the JSON
+  # parser would halve the speed at which records are read.
+  target_link_libraries(${program} PRIVATE -Wl,--whole-archive reverb_record -Wl,--no-whole-archive
+                                           reverb_${name})
   add_dependencies(programs ${program})
   install(TARGETS ${program})
 endfunction()

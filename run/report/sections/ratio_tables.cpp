@@ -125,6 +125,10 @@ std::string WhatIsDivided(const Study& study, const GroupNames& names, const Gro
   if (!pair.axis) return "each n over the n before it";
   if (pair.axis->name == "load" && study.groups[pair.over].example.load == 0)
     return "with load over without";
+  // Steps are a part of the dispatch axis.
+  const Run& of = study.groups[pair.of].example;
+  const Run& over = study.groups[pair.over].example;
+  if (of.steps != over.steps && of.dispatch == over.dispatch) return "each step over the first";
   return fmt::format("each {} over the first", pair.axis->heading);
 }
 

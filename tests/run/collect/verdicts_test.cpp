@@ -178,6 +178,17 @@ TEST(Verdicts, TheCauseIsTheLossThatGrew) {
              {"9% of the CPU stayed idle"});
 }
 
+TEST(Verdicts, LengthsOfAStepGetARatioUnderTheirOwnName) {
+  const auto in = [](int steps) {
+    return [=](record::Run& run) {
+      run.dispatch = record::Dispatch::kLockstep;
+      run.steps = steps;
+    };
+  };
+  ExpectSays(Collect(FiveRuns("ULE", 2, 4, in(2)) + FiveRuns("ULE", 2, 6, in(20))).out,
+             {"Ratios: each step over the first", "1.500"});
+}
+
 TEST(Verdicts, DisturbedRunsAreSetApartIfThreeRemain) {
   const auto disturbed_from = [](int round) {
     return FiveRuns("ULE", 2, 4, [=](record::Run& run) {
