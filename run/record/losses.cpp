@@ -28,7 +28,9 @@ bool HasFixedShares(const Run& run) {
 }
 
 /// In the order of LossPlace.
-std::array<Loss, 5> LossesOf(const Run& run) {
+using Losses = std::array<Loss, 5>;
+
+Losses LossesOf(const Run& run) {
   const Budget& budget = run.budget.value();
   const Seconds wall = run.wall.value();
   const Contention contention = ContentionOf(run).value();
@@ -84,10 +86,9 @@ double LostShare(const Run& run) {
 }
 
 std::string LossSentence(const Run& run, const Run* before) {
+  const Losses earlier = before && HasLosses(*before) ? LossesOf(*before) : Losses{};
   const Loss loss = std::ranges::max(LossesOf(run), {}, [&](const Loss& now) {
-    if (!before || !HasLosses(*before)) return now.cpu;
-    const Seconds earlier = LossesOf(*before).at(static_cast<std::size_t>(now.place)).cpu;
-    return now.cpu - std::max(Seconds(0), earlier);
+    return now.cpu - std::max(Seconds(0), earlier.at(static_cast<std::size_t>(now.place)).cpu);
   });
   const double share = loss.cpu / (*run.wall * *run.cpus);
   if (share < kSmallestLossNamed) {

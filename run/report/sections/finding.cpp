@@ -86,8 +86,7 @@ class Finder {
     const std::size_t worse = is_of_worse ? lead->pair.of : lead->pair.over;
     const std::size_t better = is_of_worse ? lead->pair.over : lead->pair.of;
     Strings sentences = {
-        fmt::format("{}{}: {}{}", names_.title(),
-                    study_.metrics.size() > 1 ? ", by " + study_.metrics.front().name : "",
+        fmt::format("{}{}: {}{}", names_.title(), ByMetric(study_),
                     ComparesRows(lead->pair) ? LastRank() : "", Statement(*lead)),
         Context(*lead),
         Doubts(*lead),

@@ -43,9 +43,7 @@ Document OverviewOfMany(const Analysis& analysis, const Overview& overview) {
       table.keys, "workload", overview.lines,
       [&](const OverviewLine& line) {
         const GroupNames names(analysis, *line.study);
-        const auto& metrics = line.study->metrics;
-        return names.work() + names.AxesOf(line.baseline) +
-               (metrics.size() > 1 ? ", by " + metrics.front().name : "");
+        return names.work() + names.AxesOf(line.baseline) + ByMetric(*line.study);
       },
       Align::kLeft);
   if (baseline != BaselineNameOf(overview.lines.front()))

@@ -12,6 +12,11 @@ namespace report {
 inline constexpr std::size_t kMostFindingLines = 5;
 inline constexpr std::string_view kDearerTasks = "tasks were dearer";
 
+/// Names the metric that ranks the rows, where there are several.
+inline std::string ByMetric(const Study& study) {
+  return study.metrics.size() > 1 ? ", by " + study.metrics.front().name : "";
+}
+
 /// The section's result, in at most kMostFindingLines.
 std::string Finding(const Section& section, const GroupNames& names);
 
